@@ -1,0 +1,52 @@
+"""Author profiling: bot or human, gender, or any trait that you label."""
+
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    from byline.authors import Author, Post
+    from byline.errors import BylineError, BylineWarning
+    from byline.estimation import estimate
+    from byline.evaluation import evaluate
+    from byline.explanation import explain
+    from byline.model import Model, load
+    from byline.readers import read
+    from byline.training import train
+
+# Each name is imported on first use, so that `byline --help` loads no numerical library.
+_HOMES = {
+    "Author": "authors",
+    "BylineError": "errors",
+    "BylineWarning": "errors",
+    "Model": "model",
+    "Post": "authors",
+    "estimate": "estimation",
+    "evaluate": "evaluation",
+    "explain": "explanation",
+    "load": "model",
+    "read": "readers",
+    "train": "training",
+}
+__all__ = [
+    "Author",
+    "BylineError",
+    "BylineWarning",
+    "Model",
+    "Post",
+    "estimate",
+    "evaluate",
+    "explain",
+    "load",
+    "read",
+    "train",
+]
+
+
+def __getattr__(name: str) -> Any:
+    if name not in _HOMES:
+        raise AttributeError(f"module 'byline' has no attribute {name!r}")
+    return getattr(import_module(f"byline.{_HOMES[name]}"), name)
+
+
+def __dir__() -> list[str]:
+    return __all__

@@ -1,0 +1,1 @@
+"""Feeds or posts to matrices."""

@@ -1,0 +1,95 @@
+"""What every classifier does, and the values that go in and out of it."""
+
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+from typing import Any, NamedTuple, Protocol, Self
+
+from numpy.typing import NDArray
+
+from byline.arrays import Bools, Floats, Ints
+from byline.features.feeds import Feeds
+
+
+@dataclass(frozen=True)
+class Examples:
+    """Labelled feeds of one language, for one trait. No feed is empty."""
+
+    feeds: Feeds
+    labels: Ints  # for each feed, an index into `classes`
+    accounts: Ints  # feeds with one number must stay on one side of any split
+    whole: Bools  # False for the shorter slices that the trainer cut from the whole feeds
+    classes: tuple[str, ...]
+    lang: str
+    seed: int = 0
+    checkpoint: Path | None = None  # a folder, not made yet, in which a long fit may keep its progress
+
+    def take(self, which: Ints | Bools) -> "Examples":
+        labels, accounts, whole = self.labels[which], self.accounts[which], self.whole[which]
+        return replace(self, feeds=self.feeds.take(which), labels=labels, accounts=accounts, whole=whole)
+
+
+@dataclass
+class State:
+    """All that a fitted member needs in order to score: JSON values, arrays, and the members inside it."""
+
+    kind: str
+    settings: dict[str, Any] = field(default_factory=dict)
+    arrays: dict[str, NDArray[Any]] = field(default_factory=dict)
+    parts: dict[str, "State"] = field(default_factory=dict)
+
+
+class Span(NamedTuple):
+    """The n-grams of one post: where they lie in its normalised text, and what each adds to each class."""
+
+    post: int  # its place in the feed
+    starts: Ints
+    ends: Ints
+    scores: Floats
+
+
+class Measure(NamedTuple):
+    """One named measure of a feed, and what it adds to each class."""
+
+    sentence: str  # "97% of posts end in a link"
+    typical: dict[str, str]  # by class: "20%"
+    scores: Floats
+
+
+class Vote(NamedTuple):
+    """What a member made of one post, window or image."""
+
+    member: str
+    item: str  # the text, or the image's name
+    probabilities: Floats
+    used: bool  # whether pooling counted it
+
+
+@dataclass
+class Evidence:
+    """Why a feed got its scores. `constant`, `spans`, `measures` and `opaque` add up to them."""
+
+    constant: Floats
+    spans: list[Span] = field(default_factory=list)
+    measures: list[Measure] = field(default_factory=list)
+    opaque: dict[str, Floats] = field(default_factory=dict)  # by member: scores that do not come apart
+    votes: list[Vote] = field(default_factory=list)
+
+
+class Member(Protocol):
+    """A classifier of feeds. Its constructor only stores settings; learned state ends in `_`."""
+
+    def fit(self, examples: Examples) -> None: ...
+
+    def score(self, feeds: Feeds) -> Floats:
+        """A row a feed and a column a class, on a log scale: `softmax` gives uncalibrated probabilities.
+
+        A row of NaN is no vote. A row never depends on the other feeds. Threads may call this at once.
+        """
+
+    def explain(self, feed: Feeds) -> Evidence:
+        """The evidence behind the score of a single feed."""
+
+    def state(self) -> State: ...
+
+    @classmethod
+    def restore(cls, state: State) -> Self: ...

@@ -1,0 +1,1 @@
+"""Linking, folds, metrics, calibration and prevalence, on arrays only."""

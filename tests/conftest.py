@@ -1,0 +1,27 @@
+import os
+import subprocess
+from pathlib import Path
+
+import pytest
+from hypothesis import settings
+
+settings.register_profile("seeded", derandomize=True, max_examples=60, deadline=None, database=None)
+settings.load_profile("seeded")
+
+ROOT = Path(__file__).parent.parent
+
+
+@pytest.fixture(scope="session")
+def shared():
+    """Real corpora and exports, where they lie beside the checkout."""
+    folder = ROOT.parent / "shared"
+    if not folder.is_dir():
+        pytest.skip("no real data beside the checkout")
+    return folder
+
+
+@pytest.fixture(scope="session")
+def corpora(shared):
+    folder = Path(os.environ.get("BYLINE_CORPORA", ROOT / "work" / "corpora"))
+    subprocess.run([shared / "corpora" / "unpack", folder], check=True)
+    return folder
