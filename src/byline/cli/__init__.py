@@ -1,0 +1,59 @@
+"""The command line: thin wrappers round the public functions."""
+
+import os
+import signal
+import sys
+import warnings
+from collections.abc import Sequence
+from importlib import import_module
+from typing import Any
+
+from cyclopts import App, CycloptsError, Parameter
+
+from byline import progress
+from byline.cli.console import ProgressDisplay, say
+from byline.errors import BylineError, BylineWarning
+
+_COMMANDS = ("predict", "train", "evaluate", "inspect", "estimate", "explain", "report", "serve", "train-images")
+
+
+def run(arguments: Sequence[str]) -> int:
+    """Run one command and return its exit status."""
+    try:
+        with warnings.catch_warnings(), progress.listening(ProgressDisplay()):
+            warnings.simplefilter("default", BylineWarning)
+            warnings.showwarning = _show_warning
+            _app(arguments)(arguments, exit_on_error=False, print_error=False, result_action="return_value")
+        sys.stdout.flush()
+    except (BylineError, CycloptsError) as error:
+        say(f"error: {error}")
+        return 2
+    except KeyboardInterrupt:
+        say("Interrupted. No output was changed.")
+        return 130
+    except BrokenPipeError:  # the reader, such as `head`, has had enough
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+    return 0
+
+
+def main() -> None:
+    signal.signal(signal.SIGTERM, signal.default_int_handler)  # so that drafts are cleared away
+    sys.exit(run(sys.argv[1:]))
+
+
+def _app(arguments: Sequence[str]) -> App:
+    app = App(
+        name="byline",
+        help="Profile authors from their posts and images: bot or human, gender, or a trait of your own.",
+        default_parameter=Parameter(negative=""),
+        suppress_keyboard_interrupt=False,
+    )
+    chosen = [name for name in _COMMANDS if name in arguments[:1]]
+    for order, name in enumerate(chosen or _COMMANDS):
+        function = name.replace("-", "_")
+        app.command(getattr(import_module(f"byline.cli.{function}"), function), name=name, sort_key=order)
+    return app
+
+
+def _show_warning(message: Warning | str, *_: Any, **__: Any) -> None:
+    say(f"warning: {message}")
