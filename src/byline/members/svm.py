@@ -1,0 +1,87 @@
+"""Compiled loops of a linear SVM over packed n-gram counts.
+
+They weigh and normalise as they go, so every fold and class reads one matrix and none copies it.
+A `table` has a row a bucket: its squared scale, then its weight for each output.
+"""
+
+import numpy as np
+
+from byline.arrays import Floats, Ints, compiled
+from byline.features.ngrams import COUNT_BITS, MAX_COUNT
+
+FREQUENCY = np.concatenate([[0], 1 + np.log(np.arange(1, MAX_COUNT + 1))]).astype(np.float32)
+_SHIFT, _MASK = np.uint32(COUNT_BITS), np.uint32(MAX_COUNT)
+_TOLERANCE, _MAX_PASSES = 0.1, 30
+_BIAS = 0.1  # the square of a constant feature; rows have so much in common that a small one will do
+
+
+@compiled
+def presence(entries: Ints, starts: Ints, rows: Ints, weights: Floats, totals: Floats) -> None:
+    """Add each row's weight to the total of every bucket that it has."""
+    for at, row in enumerate(rows):
+        for entry in entries[starts[row] : starts[row + 1]]:
+            totals[entry >> _SHIFT] += weights[at]
+
+
+@compiled
+def project(entries: Ints, starts: Ints, rows: Ints, table: Floats) -> tuple[Floats, Floats]:
+    """Each row's length once scaled, and its score for each output once brought to length one."""
+    lengths, scores = np.empty(len(rows)), np.empty((len(rows), table.shape[1] - 1))
+    for at, row in enumerate(rows):
+        for output in range(scores.shape[1]):
+            square = total = 0.0
+            for entry in entries[starts[row] : starts[row + 1]]:
+                frequency, bucket = FREQUENCY[entry & _MASK], entry >> _SHIFT
+                square += frequency * frequency * table[bucket, 0]
+                total += frequency * table[bucket, output + 1]
+            lengths[at] = np.sqrt(square) + 1e-9
+            scores[at, output] = total / lengths[at]
+    return lengths, scores
+
+
+@compiled
+def descend(
+    entries: tuple[Ints, ...],
+    starts: tuple[Ints, ...],
+    tables: tuple[Floats, ...],
+    factors: Floats,
+    rows: Ints,
+    signs: Floats,
+    costs: Floats,
+    seed: int,
+) -> float:
+    """Fit the weights of one output in place, and return its bias.
+
+    Dual coordinate descent on the squared hinge loss (Hsieh et al., 2008). The tuples have one item for each
+    kind of n-gram, and `factors[kind, row]` brings that part of a row to its share of length one.
+    """
+    np.random.seed(seed)
+    duals, resting, bias = np.zeros(len(rows)), np.zeros(len(rows), np.int64), 0.0
+    for _ in range(_MAX_PASSES):
+        worst = 0.0
+        for at in np.random.permutation(len(rows)):
+            if resting[at]:
+                resting[at] -= 1
+                continue
+            row, score = rows[at], bias
+            for kind in range(len(tables)):
+                table, total = tables[kind], np.float32(0)
+                for entry in entries[kind][starts[kind][row] : starts[kind][row + 1]]:
+                    total += FREQUENCY[entry & _MASK] * table[entry >> _SHIFT, 1]
+                score += total * factors[kind, at]
+            gradient = signs[at] * score - 1 + duals[at] / (2 * costs[at])
+            step = max(-duals[at], -gradient / (1 + _BIAS + 1 / (2 * costs[at])))
+            if step == 0:
+                resting[at] = int(gradient * 10)  # well beyond the margin: look again later
+                continue
+            worst = max(worst, abs(gradient))
+            duals[at] += step
+            bias += step * signs[at] * _BIAS
+            for kind in range(len(tables)):
+                table, push = tables[kind], np.float32(step * signs[at] * factors[kind, at])
+                for entry in entries[kind][starts[kind][row] : starts[kind][row + 1]]:
+                    bucket = entry >> _SHIFT
+                    table[bucket, 1] += push * FREQUENCY[entry & _MASK] * table[bucket, 0]
+        if worst < _TOLERANCE:
+            break
+    return bias
