@@ -1,0 +1,185 @@
+"""Image members: trained from folders of classes, or made ready for the trainer."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+from pathlib import Path
+from tempfile import TemporaryFile
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+
+from byline.arrays import Bools, Floats
+from byline.errors import BylineError, require
+from byline.features.image_folders import ClassFolders
+from byline.features.images import decoded, viewed
+from byline.files import refuse_overwriting
+from byline.members.kinds import restore
+from byline.members.protocol import Member
+from byline.store import check_destination, load_state, save_state
+from byline.validation.metrics import accuracy_interval
+
+if TYPE_CHECKING:
+    from byline.members.neural.cnn import Cnn, Schedule
+    from byline.members.neural.image_encoder import ImageEncoder
+
+DEFAULT_ENCODER = "facebook/dinov2-small"
+Validation = dict[str, Any]
+
+_CARD = """# An image model for byline
+
+It is a `{kind}` member for the classes {classes}. Join it to a model of text with
+`byline train ... --images THIS_FOLDER`. {voters}
+
+| Part | Training images | Accuracy on a held-out tenth | 95% interval |
+|---|---|---|---|
+{rows}
+
+Those figures are for single images like the training images, not for authors. An image may show someone other
+than its author, and a label such as gender is an estimate from appearance, not a person's identity.
+"""
+
+
+def image_members(images: str | Path) -> Callable[[str, Sequence[str]], Member | None]:
+    """What `--images` names, as a source of one member for each trait and its classes, or None."""
+    require("neural", "torch", "transformers", "PIL")
+    from byline.members.neural.backbone import Backbone
+    from byline.members.neural.image_member import ImageMember
+
+    if encoder := _encoder_named(str(images)):
+        return lambda trait, classes: Backbone(encoder)
+    advice = "--images takes a folder made by `byline train-images`, or backbone, or backbone:ID_OR_FOLDER."
+    if not Path(images).is_dir():
+        raise BylineError(f"{images} is not a folder. {advice}")
+    state = load_state(images)
+    trained = restore(state) if state.kind in ("selfies", "backbone") else None
+    if not isinstance(trained, ImageMember):
+        raise BylineError(f"{images} is not an image model. {advice}")
+    known = {name.casefold(): name for name in trained.classes}
+
+    def member(trait: str, classes: Sequence[str]) -> Member | None:
+        asked = tuple(known.get(name.casefold(), "") for name in classes)
+        return replace(trained, asked=asked) if all(asked) else None
+
+    return member
+
+
+def train_images(
+    classes: str | Path,
+    output: str | Path,
+    *,
+    selfies: str | Path | None = None,
+    member: str = "cnn",
+    epochs: int = 20,
+    selfie_epochs: int | None = None,
+    batch_size: int = 256,
+    seed: int = 0,
+    checkpoint: str | Path | None = None,
+) -> dict[str, Validation]:
+    """Train an image model and save it in `output`. Returns each part's accuracy on a held-out tenth."""
+    require("neural", "torch", "transformers", "PIL")
+    passes = {"classifier": epochs, "finder": epochs if selfie_epochs is None else selfie_epochs}
+    if min(*passes.values(), batch_size) < 1 or seed < 0:
+        raise BylineError("Epochs and the batch size must be 1 or more, and the seed 0 or more.")
+    folders = {"finder": ClassFolders.read_selfies(Path(selfies))} if selfies else {}
+    folders["classifier"] = ClassFolders.read(Path(classes))
+    _check_outputs(
+        Path(output), Path(checkpoint) if checkpoint else None, [of.folder for of in folders.values()]
+    )
+
+    names, parts, validation = folders["classifier"].classes, {}, {}
+    trained: Member
+    if member == "cnn":
+        from byline.members.neural.cnn import Schedule
+        from byline.members.neural.selfies import SelfieCnns
+
+        networks = {}
+        for part, found in folders.items():
+            kept = Path(checkpoint) / f"{part}.safetensors" if checkpoint else None
+            networks[part], validation[part] = _cnn(found, Schedule(passes[part], batch_size, seed), kept)
+        trained = SelfieCnns(**networks, classes=names)
+    elif encoder := _encoder_named(member):
+        from byline.members.neural.backbone import Backbone
+
+        for part, found in folders.items():
+            parts[part], validation[part] = _head(found, encoder, seed)
+        trained = Backbone(encoder, parts, classes=names)
+    else:
+        raise BylineError(f"--member is cnn, backbone or backbone:ID_OR_FOLDER, not {member!r}.")
+    state = trained.state()
+    save_state(state, output, _card(state.kind, names, validation))
+    return validation
+
+
+def _check_outputs(output: Path, checkpoint: Path | None, inputs: list[Path]) -> None:
+    refuse_overwriting(output, inputs)
+    check_destination(output)
+    if checkpoint and checkpoint.resolve().is_relative_to(output.resolve()):
+        raise BylineError(
+            f"{checkpoint} lies in the output, which is replaced whole. Choose another --checkpoint."
+        )
+    for path in filter(None, (output, checkpoint)):
+        if any(path.resolve().is_relative_to(folder.resolve()) for folder in inputs):
+            raise BylineError(f"{path} lies among the classes, and would be read as one. Put it elsewhere.")
+
+
+def _encoder_named(option: str) -> "ImageEncoder | None":
+    word, _, name = option.partition(":")
+    if word != "backbone":
+        return None
+    from byline.members.neural.image_encoder import ImageEncoder
+
+    return ImageEncoder.fetch(name or DEFAULT_ENCODER)
+
+
+def _cnn(found: ClassFolders, schedule: "Schedule", checkpoint: Path | None) -> tuple["Cnn", Validation]:
+    from byline.members.neural.cnn import SIDE, train_cnn
+
+    with TemporaryFile() as file:  # the paper's 70,000 images are 4.7 GB of pixels
+        usable = []
+        for at, image in decoded(found.images, SIDE, "Reading images"):
+            usable.append(at)
+            file.write(image.tobytes())
+        found = found.only(usable)
+        file.flush()
+        pixels = np.memmap(file, np.uint8, "r", shape=(len(usable), SIDE, SIDE, 3))
+        held = found.held_out(schedule.seed)
+        title = f"Learning {' or '.join(found.classes)}"
+        network = train_cnn(pixels, found.labels, np.flatnonzero(~held), schedule, title, checkpoint)
+        return network, _validation(found, held, network.probabilities(pixels[held]))
+
+
+def _head(found: ClassFolders, encoder: "ImageEncoder", seed: int) -> tuple[Floats, Validation]:
+    """Validated on the held-out tenth, then fitted again on everything."""
+    from byline.members.neural.backbone import fit_head, head_scores
+
+    rows = dict(viewed(found.images, encoder))
+    found, vectors = found.only(list(rows)), np.array([*rows.values()])
+    held, each = found.held_out(seed), np.arange(len(vectors))
+    trial = fit_head(vectors[~held], found.labels[~held], each[~held], seed)
+    return fit_head(vectors, found.labels, each, seed), _validation(
+        found, held, head_scores(trial, vectors[held])
+    )
+
+
+def _validation(found: ClassFolders, held: Bools, scores: Floats) -> Validation:
+    accuracy, low, high = accuracy_interval(
+        scores.argmax(axis=1) == found.labels[held], np.arange(len(scores))
+    )
+    return {
+        "accuracy": accuracy,
+        "low": low,
+        "high": high,
+        "images": len(held),
+        "classes": list(found.classes),
+    }
+
+
+def _card(kind: str, classes: Sequence[str], validation: dict[str, Validation]) -> str:
+    row = "| {part} | {images:,} | {accuracy:.3f} | {low:.3f}–{high:.3f} |"
+    rows = "\n".join(row.format(part=part, **figures) for part, figures in validation.items())
+    voters = (
+        "Only the images that its finder takes for selfies vote."
+        if "finder" in validation
+        else "Every image votes."
+    )
+    return _CARD.format(kind=kind, classes=", ".join(classes), voters=voters, rows=rows)
