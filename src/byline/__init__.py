@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
     from byline.authors import Author, Post
+    from byline.classifier import FastClassifier
     from byline.errors import BylineError, BylineWarning
     from byline.estimation import estimate
     from byline.evaluation import evaluate
@@ -18,6 +19,7 @@ _HOMES = {
     "Author": "authors",
     "BylineError": "errors",
     "BylineWarning": "errors",
+    "FastClassifier": "classifier",
     "Model": "model",
     "Post": "authors",
     "estimate": "estimation",
@@ -31,6 +33,7 @@ __all__ = [
     "Author",
     "BylineError",
     "BylineWarning",
+    "FastClassifier",
     "Model",
     "Post",
     "estimate",

@@ -5,6 +5,12 @@ from typing import Annotated
 
 from cyclopts import Parameter
 
+InputsArgument = Annotated[
+    list[str],
+    Parameter(
+        name="INPUT", allow_leading_hyphen=False, help="PAN folders, tables or exports; - is standard input."
+    ),
+]
 ModelOption = Annotated[
     Path | None, Parameter(name=["--model", "-m"], help="A model folder. Default: the bundled model.")
 ]

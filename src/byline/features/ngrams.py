@@ -64,17 +64,10 @@ class Ngrams:
         entries = np.concatenate([entries for entries, _ in parts]) if parts[1:] else parts[0][0]
         return Counts(entries, starts_of(np.concatenate([sizes for _, sizes in parts])), 1 << self.bits)
 
-    def spans(self, posts: Posts, post: int) -> tuple[Ints, Ints, Ints]:
-        """Each n-gram of a post: its bucket, and where it starts and ends in the normalised text."""
-        codes = posts.codes[posts.starts[post] : posts.starts[post + 1]]
-        units, edges = np.empty(len(codes) + 2, np.uint32), np.empty((len(codes) + 2, 2), np.int64)
-        size = _split(codes, KINDS, FOLDED, self._settings, units, edges)
-        buckets = np.empty(size * self.high, np.uint32)
-        found = _hash(units[:size], self._settings, np.empty(size, np.uint32), buckets)
-        orders = range(self.low, min(self.high, size) + 1)
-        starts = np.concatenate([edges[:0, 0], *(edges[: size - n + 1, 0] for n in orders)])
-        ends = np.concatenate([edges[:0, 1], *(edges[n - 1 : size, 1] for n in orders)])
-        return buckets[:found], starts, ends
+    def spans(self, posts: Posts, index: Ints) -> tuple[Ints, Ints, Ints]:
+        """Each n-gram of these posts: its bucket, and where it starts and ends in `posts.codes`."""
+        room = (posts.sizes[index] + 2).sum() * (self.high - self.low + 1)
+        return _spans(posts.codes, posts.starts, KINDS, FOLDED, self._settings, index, room)
 
     @property
     def _settings(self) -> tuple[int, int, int, int, int]:
@@ -82,7 +75,9 @@ class Ngrams:
 
 
 @compiled
-def _split(codes: Ints, kinds: Ints, folded: Ints, settings: tuple[int, ...], units: Ints, edges: Ints) -> int:
+def _split(
+    codes: Ints, kinds: Ints, folded: Ints, settings: tuple[int, ...], units: Ints, edges: Ints
+) -> int:
     """Write a number for each unit of a post and, if `edges` has rows, its place. Return how many."""
     unit, lower = settings[0], settings[4]
     length = len(codes)
@@ -93,7 +88,7 @@ def _split(codes: Ints, kinds: Ints, folded: Ints, settings: tuple[int, ...], un
         for at in range(length):
             units[at + 1] = folded[codes[at]] if lower else codes[at]
         for at in range(min(length + 2, len(edges))):
-            edges[at, 0], edges[at, 1] = max(at - 1, 0), min(at, length)
+            edges[at, 0], edges[at, 1] = min(max(at - 1, 0), length - 1), max(min(at, length), 1)
         return length + 2
     size = at = 0
     while at < length:
@@ -103,7 +98,9 @@ def _split(codes: Ints, kinds: Ints, folded: Ints, settings: tuple[int, ...], un
             continue
         value = folded[codes[start]] if lower else codes[start]
         if unit == _TOKEN or in_word(kind):
-            while at < length and (kinds[codes[at]] != SPACE if unit == _TOKEN else in_word(kinds[codes[at]])):
+            while at < length and (
+                kinds[codes[at]] != SPACE if unit == _TOKEN else in_word(kinds[codes[at]])
+            ):
                 value = np.uint32(_stir(value) + (folded[codes[at]] if lower else codes[at]))
                 at += 1
         if unit == _SHAPE and kind <= MARK:
@@ -172,3 +169,25 @@ def _count(
             counts[bucket] = 0
         sizes[feed] = end - first
     return entries[:end], sizes
+
+
+@compiled
+def _spans(
+    codes: Ints, starts: Ints, kinds: Ints, folded: Ints, settings: tuple[int, ...], index: Ints, room: int
+) -> tuple[Ints, Ints, Ints]:
+    buckets, firsts, ends = np.empty(room, np.uint32), np.empty(room, np.int64), np.empty(room, np.int64)
+    units, rolling, edges = (
+        np.empty(room, np.uint32),
+        np.empty(room, np.uint32),
+        np.empty((room, 2), np.int64),
+    )
+    found = 0
+    for post in index:
+        size = _split(codes[starts[post] : starts[post + 1]], kinds, folded, settings, units, edges)
+        _hash(units[:size], settings, rolling, buckets[found:])
+        for order in range(settings[1], settings[2] + 1):
+            for at in range(size - order + 1):
+                firsts[found] = starts[post] + edges[at, 0]
+                ends[found] = starts[post] + edges[at + order - 1, 1]
+                found += 1
+    return buckets[:found], firsts[:found], ends[:found]

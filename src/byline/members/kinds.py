@@ -13,6 +13,7 @@ _KINDS: dict[str, tuple[str, str, tuple[str, ...]]] = {
     "linear": ("linear", "NgramLinear", ()),
     "style": ("style", "StyleTrees", ()),
     "stack": ("stack", "Stack", ()),
+    "joint": ("joint", "Joint", ()),
     "mean": ("ensemble", "WeightedMean", ()),
     "feature-stack": ("feature_stack", "FeatureStack", _JOO2019),
     "bert": ("neural.bert", "Bert", _NEURAL),

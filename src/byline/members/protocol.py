@@ -39,9 +39,8 @@ class State:
 
 
 class Span(NamedTuple):
-    """The n-grams of one post: where they lie in its normalised text, and what each adds to each class."""
+    """N-grams: where they lie in the `codes` of the feed's posts, and what each adds to each class."""
 
-    post: int  # its place in the feed
     starts: Ints
     ends: Ints
     scores: Floats
@@ -53,6 +52,7 @@ class Measure(NamedTuple):
     sentence: str  # "97% of posts end in a link"
     typical: dict[str, str]  # by class: "20%"
     scores: Floats
+    name: str = ""  # the same for every feed: "N of posts end in a link"
 
 
 class Vote(NamedTuple):
@@ -73,6 +73,14 @@ class Evidence:
     measures: list[Measure] = field(default_factory=list)
     opaque: dict[str, Floats] = field(default_factory=dict)  # by member: scores that do not come apart
     votes: list[Vote] = field(default_factory=list)
+
+    def add(self, other: "Evidence", weight: float) -> None:
+        """Take in the evidence of a score that is added to ours with this weight."""
+        self.constant = self.constant + weight * other.constant
+        self.spans += [span._replace(scores=weight * span.scores) for span in other.spans]
+        self.measures += [measure._replace(scores=weight * measure.scores) for measure in other.measures]
+        self.opaque |= {name: self.opaque.get(name, 0) + weight * part for name, part in other.opaque.items()}
+        self.votes += other.votes
 
 
 class Member(Protocol):

@@ -1,7 +1,7 @@
 """Compiled loops of a linear SVM over packed n-gram counts.
 
 They weigh and normalise as they go, so every fold and class reads one matrix and none copies it.
-A `table` has a row a bucket: its squared scale, then its weight for each output.
+A `table` has a row a bucket: its squared scale, then its weight.
 """
 
 import numpy as np
@@ -25,17 +25,16 @@ def presence(entries: Ints, starts: Ints, rows: Ints, weights: Floats, totals: F
 
 @compiled
 def project(entries: Ints, starts: Ints, rows: Ints, table: Floats) -> tuple[Floats, Floats]:
-    """Each row's length once scaled, and its score for each output once brought to length one."""
-    lengths, scores = np.empty(len(rows)), np.empty((len(rows), table.shape[1] - 1))
+    """Each row's length once scaled, and its score once brought to length one."""
+    lengths, scores = np.empty(len(rows)), np.empty(len(rows))
     for at, row in enumerate(rows):
-        for output in range(scores.shape[1]):
-            square = total = 0.0
-            for entry in entries[starts[row] : starts[row + 1]]:
-                frequency, bucket = FREQUENCY[entry & _MASK], entry >> _SHIFT
-                square += frequency * frequency * table[bucket, 0]
-                total += frequency * table[bucket, output + 1]
-            lengths[at] = np.sqrt(square) + 1e-9
-            scores[at, output] = total / lengths[at]
+        square = total = 0.0
+        for entry in entries[starts[row] : starts[row + 1]]:
+            frequency, bucket = FREQUENCY[entry & _MASK], entry >> _SHIFT
+            square += frequency * frequency * table[bucket, 0]
+            total += frequency * table[bucket, 1]
+        lengths[at] = np.sqrt(square) + 1e-9
+        scores[at] = total / lengths[at]
     return lengths, scores
 
 
@@ -50,7 +49,7 @@ def descend(
     costs: Floats,
     seed: int,
 ) -> float:
-    """Fit the weights of one output in place, and return its bias.
+    """Fit the weights in place, and return the bias.
 
     Dual coordinate descent on the squared hinge loss (Hsieh et al., 2008). The tuples have one item for each
     kind of n-gram, and `factors[kind, row]` brings that part of a row to its share of length one.

@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from byline.arrays import Floats, Ints, compiled
+from byline.arrays import Floats, Ints, by_class, compiled
 
 _LEAF = -1
 
@@ -48,21 +48,17 @@ class Trees:
 
     def score(self, matrix: Floats) -> Floats:
         """A row for each row of the matrix, and a column a class."""
-        return self._by_class(self._walk(matrix, np.empty((0, self.roots.shape[1]))))
+        return by_class(self._walk(matrix, np.empty((0, self.roots.shape[1]))))
 
     def contributions(self, row: Floats) -> tuple[Floats, Floats]:
         """A constant, and what each feature moved the score by along its paths. They add up to the score."""
         moved = np.zeros((len(row), self.roots.shape[1]))
         self._walk(row[None], moved)
-        return self._by_class(self.values[self.roots].sum(axis=0)), self._by_class(moved)
+        return by_class(self.values[self.roots].sum(axis=0)), by_class(moved)
 
     def _walk(self, matrix: Floats, moved: Floats) -> Floats:
         matrix = np.ascontiguousarray(matrix, np.float32)
         return _walk(matrix, self.roots, self.features, self.thresholds, self.rights, self.values, moved)
-
-    @staticmethod
-    def _by_class(outputs: Floats) -> Floats:
-        return outputs * np.array([-0.5, 0.5]) if outputs.shape[-1] == 1 else outputs
 
 
 def _flatten(node: dict[str, Any], nodes: list[list[float]]) -> int:
@@ -78,7 +74,13 @@ def _flatten(node: dict[str, Any], nodes: list[list[float]]) -> int:
 
 @compiled
 def _walk(
-    matrix: Floats, roots: Ints, features: Ints, thresholds: Floats, rights: Ints, values: Floats, moved: Floats
+    matrix: Floats,
+    roots: Ints,
+    features: Ints,
+    thresholds: Floats,
+    rights: Ints,
+    values: Floats,
+    moved: Floats,
 ) -> Floats:
     scores = np.zeros((len(matrix), roots.shape[1]))
     for step in range(roots.shape[0]):

@@ -1,0 +1,89 @@
+"""The model card: what a model learned from, how well it did, and what it cannot do."""
+
+from collections.abc import Iterable, Sequence
+from typing import Any
+
+from byline.assessment import Language
+from byline.authors import GENDER, TYPE
+from byline.features.sampling import MAX_POSTS
+from byline.head import Rates
+from byline.validation.held_out import CONFIDENCE, NEVER
+
+
+def limits(languages: dict[str, Language], about: dict[str, Any]) -> list[str]:
+    found = [
+        *about.get("limits", []),
+        f"It covers {', '.join(languages)}. Authors in any other language get no answer.",
+        "Its error rates hold for accounts like those that it learned from. On another platform, period or "
+        "population, check it on a labelled sample.",
+        "An answer is an estimate, never proof. Take no action against a person on it alone.",
+    ]
+    uncovered = [lang for lang, known in languages.items() if TYPE not in known.heads]
+    if uncovered and any(head.finds_bots for known in languages.values() for head in known.heads.values()):
+        found.append(f"Bots are not covered in {', '.join(uncovered)}.")
+    if any(GENDER in known.heads for known in languages.values()):
+        found.append("Gender is an estimate of the training data's label, not a person's identity.")
+    return found
+
+
+def render(languages: dict[str, Language], rates: Rates, about: dict[str, Any]) -> str:
+    heads = [(lang, trait, head) for lang, known in languages.items() for trait, head in known.heads.items()]
+    results = [
+        (
+            lang,
+            trait,
+            ", ".join(head.classes),
+            f"{found['authors']:,}",
+            f"{found['accounts']:,}",
+            interval(found),
+        )
+        for lang, trait, head in heads
+        for found in [head.validation]
+    ]
+    thresholds = [
+        (
+            lang,
+            trait,
+            name,
+            ", ".join(f"{knot}: {_bar(bar)}" for knot, bar in zip(head.knots, bars, strict=True)),
+        )
+        for lang, trait, head in heads
+        for name, bars in zip(
+            head.classes if head.finds_bots else ["any"], head.thresholds(rates).T, strict=False
+        )
+    ]
+    split = "with each account's feeds kept together" if about["split"] == "accounts" else "split at random"
+    sections = [
+        f"# A byline model\n\nRecipe `{about['recipe']}`, seed {about['seed']}."
+        + (" Adapted from an earlier model." if about["adapted"] else ""),
+        "## Data\n\n" + about.get("data", "The labelled authors given to `byline train`."),
+        "The model holds weights, and no post, handle or author id.",
+        f"## Results\n\nThe likeliest label for held-out authors, {split}. Intervals are 95%, from resampling accounts.",
+        _table(("Language", "Trait", "Classes", "Authors", "Accounts", "Accuracy"), results),
+        f"## When it answers\n\nOn held-out accounts, with {CONFIDENCE:.0%} confidence: at most "
+        f"{rates.false_flag:.1%} of humans are called `bot`, at most {rates.missed_bot:.0%} of bots are called "
+        f"`human`, and at most {rates.error:.0%} of any other trait's answers are wrong. A label is given above "
+        f"these probabilities, and `unsure` below them. Feeds are sampled to {MAX_POSTS:,} posts.",
+        _table(("Language", "Trait", "Label", "Posts: threshold"), thresholds),
+        "## Limits\n\n" + "\n".join(f"- {limit}" for limit in limits(languages, about)),
+    ]
+    return "\n\n".join(sections) + "\n"
+
+
+def interval(found: dict[str, Any]) -> str:
+    return f"{found['accuracy']:.3f} ({found['low']:.3f} to {found['high']:.3f})"
+
+
+def _bar(threshold: float) -> str:
+    return "never" if threshold >= NEVER else f"{threshold:.2f}"
+
+
+def _table(header: Sequence[str], rows: Iterable[Sequence[str]]) -> str:
+    return "\n".join(
+        "| " + " | ".join(map(_plain, row)) + " |" for row in [header, ["---"] * len(header), *rows]
+    )
+
+
+def _plain(text: str) -> str:
+    """Labels are users' text, and must not become markup."""
+    return "".join("\\" + char if char in "\\`*[]<>|&" else char for char in " ".join(text.split()))

@@ -1,0 +1,99 @@
+"""`byline estimate`."""
+
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Any
+
+from cyclopts import Parameter
+
+from byline.cli.console import print_json, print_table, print_text, say
+from byline.cli.inputs import Reading
+from byline.cli.options import InputsArgument, JsonOption, ModelOption, TraitsOption, WorkersOption, names
+from byline.errors import BylineError
+
+if TYPE_CHECKING:
+    from byline.readers import Corpus
+
+_POSTS_SHOWN, _CELL = 20, 30_000
+
+
+def estimate(
+    inputs: InputsArgument,
+    /,
+    *,
+    model: ModelOption = None,
+    traits: TraitsOption = None,
+    by: str | None = None,
+    sample: int | None = None,
+    output: Annotated[Path | None, Parameter(name=["--output", "-o"])] = None,
+    labels: Path | None = None,
+    workers: WorkersOption = None,
+    json: JsonOption = False,
+    reading: Reading | None = None,
+) -> None:
+    """Estimate the share of bots, or of any trait's classes, corrected for the model's errors.
+
+    Parameters
+    ----------
+    by
+        Also for each month, hashtag, lang, or value of this column.
+    sample
+        Write this many random authors to a new CSV file, for you to label.
+    output
+        The file for --sample.
+    labels
+        That sample, labelled. The estimate then holds even if the model is off on your data.
+    """
+    from byline import estimation
+    from byline.model import load
+
+    if (sample is None) != (output is None) or (sample is not None and sample < 1):
+        raise BylineError("--sample and -o go together, as in: --sample 200 -o to-label.csv")
+    loaded = load(model)
+    chosen = loaded.traits(names(traits))
+    authors = (reading or Reading()).read(
+        inputs, labels=False, columns=estimation.columns_for(by), times=by == "month"
+    )
+    if sample and output:
+        _write_sample(authors, sample, chosen, output)
+        return
+    result = estimation.estimate(loaded, authors, traits=chosen, by=by, labels=labels, workers=workers)
+    if json:
+        print_json(result)
+    else:
+        _show(result, chosen, by)
+
+
+def _write_sample(authors: "Corpus", size: int, traits: list[str], output: Path) -> None:
+    from byline.estimation import sample_authors
+    from byline.files import replacing_file
+    from byline.writers.records import write_csv
+
+    if output.exists() or output.suffix.lower() != ".csv":
+        raise BylineError(f"{output}: the sample needs a new .csv file, so that no labels are overwritten.")
+    rows: list[Any] = [
+        {"author": author.id, "handle": author.handle, "text": "\n".join(author.texts[:_POSTS_SHOWN])[:_CELL]}
+        for author in sample_authors(authors, size)
+    ]
+    with replacing_file(output) as draft, draft.open("wb") as stream:
+        write_csv(rows, ["author", *(["handle"] if authors.has_handles else []), *traits, "text"], stream)
+    say(f"Wrote {len(rows):,} authors to {output}. Fill in {' and '.join(traits)}, then pass it as --labels.")
+
+
+def _show(result: dict[str, Any], traits: list[str], by: str | None) -> None:
+    rows = [
+        [
+            group,
+            found["authors"],
+            trait,
+            name,
+            f"{share['share']:.1%}",
+            f"{share['low']:.1%} to {share['high']:.1%}",
+        ]
+        for group, found in [("all", result), *result.get("groups", {}).items()]
+        for trait in traits
+        for name, share in found[trait].items()
+    ]
+    print_table("", [by or "", "authors", "trait", "class", "share", "95% interval"], rows)
+    for trait, reasons in result["left_out"].items():
+        for reason, count in reasons.items():
+            print_text(f"Left out of {trait}: {count:,} ({reason})")

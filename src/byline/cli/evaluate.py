@@ -1,0 +1,70 @@
+"""`byline evaluate`."""
+
+from typing import Any
+
+from byline.cli.console import print_json, print_table, print_text
+from byline.cli.inputs import Reading
+from byline.cli.options import (
+    InputsArgument,
+    JsonOption,
+    ModelOption,
+    TraitsOption,
+    TruthOption,
+    WorkersOption,
+    names,
+)
+
+
+def evaluate(
+    inputs: InputsArgument,
+    /,
+    *,
+    model: ModelOption = None,
+    truth: TruthOption = None,
+    traits: TraitsOption = None,
+    workers: WorkersOption = None,
+    json: JsonOption = False,
+    reading: Reading | None = None,
+) -> None:
+    """Measure a model on labelled authors."""
+    import byline
+
+    loaded = byline.load(model)
+    authors = (reading or Reading()).read(inputs, truth=truth)
+    results = byline.evaluate(loaded, authors, traits=names(traits), workers=workers)
+    if json:
+        print_json(results)
+        return
+    for lang, by_trait in results.items():
+        for trait, found in by_trait.items():
+            _show(f"{trait} in {lang}", found)
+
+
+def _show(title: str, found: dict[str, Any]) -> None:
+    from byline.card import interval
+
+    lines = [
+        f"{title}: {found['authors']:,} authors from {found['accounts']:,} accounts",
+        f"  accuracy {interval(found)}, macro-F1 {found['macro_f1']:.3f}, "
+        f"calibration error {found['calibration_error']:.3f}",
+    ]
+    if "three_way" in found:
+        lines.append(f"  that is on humans alone; three-way, as in PAN 2019: {interval(found['three_way'])}")
+    if found["answered"]:
+        lines.append(
+            f"  by default it answers {found['answered']:.0%}, with accuracy {found['accuracy_where_answered']:.3f}"
+        )
+    print_text("\n".join(lines) + "\n")
+    rows = [
+        [
+            name,
+            *said.values(),
+            *(_figure(found["classes"][name][measure]) for measure in ("precision", "recall")),
+        ]
+        for name, said in found["confusion"].items()
+    ]
+    print_table("", ["truth", *(f"said {name}" for name in found["confusion"]), "precision", "recall"], rows)
+
+
+def _figure(value: float | None) -> str:
+    return "" if value is None else f"{value:.3f}"

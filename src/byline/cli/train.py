@@ -1,0 +1,108 @@
+"""`byline train`."""
+
+import shutil
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Any, Literal
+
+from cyclopts import Parameter
+
+from byline.cli.console import print_json, print_table, say
+from byline.cli.inputs import Reading
+from byline.cli.joo2019_options import Joo2019Options
+from byline.cli.options import InputsArgument, JsonOption, TraitsOption, TruthOption, WorkersOption, names
+from byline.cli.stout2018_options import Stout2018Options
+
+if TYPE_CHECKING:
+    from byline.model import Model
+
+
+def train(
+    inputs: InputsArgument,
+    /,
+    *,
+    output: Annotated[Path, Parameter(name=["--output", "-o"])],
+    recipe: Literal["fast", "joo2019", "stout2018"] = "fast",
+    traits: TraitsOption = None,
+    truth: TruthOption = None,
+    base: Annotated[str | None, Parameter(name="--from")] = None,
+    images: str | None = None,
+    members: str | None = None,
+    split: Literal["accounts", "random"] = "accounts",
+    false_flag_rate: float | None = None,
+    error_rate: float | None = None,
+    seed: int = 0,
+    workers: WorkersOption = None,
+    json: JsonOption = False,
+    reading: Reading | None = None,
+    joo2019: Joo2019Options | None = None,
+    stout2018: Stout2018Options | None = None,
+) -> None:
+    """Learn traits from labelled authors, and check them on held-out accounts.
+
+    Parameters
+    ----------
+    output
+        The model folder to write.
+    recipe
+        How to learn.
+    base
+        A model to adapt to these authors, or "bundled".
+    images
+        Use images too: a folder from train-images, or "backbone" to learn from these authors' images.
+    members
+        Some of a paper's members: stack,bert for joo2019; bayes,gru for stout2018.
+    split
+        Keep each account's feeds in one fold, or split at random, which flatters.
+    false_flag_rate
+        The share of humans that the model may call bots. Default: 0.01.
+    error_rate
+        The share of other traits' answers that may be wrong. Default: 0.1.
+    seed
+        The same seed gives the same model.
+    """
+    from byline import store, training
+    from byline.files import refuse_overwriting
+
+    store.check_destination(output)
+    authors = (reading or Reading()).read(inputs, truth=truth, traits=names(traits))
+    refuse_overwriting(output, [*authors.paths, *([Path(images)] if images else [])])
+    options: dict[str, Any] = {"use": tuple(names(members) or ())} if members else {}
+    for paper in filter(None, (joo2019, stout2018)):
+        options |= paper.given()
+    checkpoint = output.resolve().with_name(f".{output.resolve().name}.byline-checkpoint")
+    model = training.train(
+        authors,
+        recipe=recipe,
+        traits=names(traits),
+        seed=seed,
+        split=split,
+        base=base,
+        images=images,
+        false_flag_rate=false_flag_rate,
+        error_rate=error_rate,
+        checkpoint=checkpoint,
+        workers=workers,
+        **options,
+    )
+    model.save(output)
+    shutil.rmtree(checkpoint, ignore_errors=True)
+    if json:
+        print_json(model.validation)
+    else:
+        _show(model)
+    say(f"Saved the model in {output}.")
+
+
+def _show(model: "Model") -> None:
+    from byline.card import interval
+
+    adapted = ["accuracy before"] if model.about["adapted"] else []
+    rows = [
+        [lang, trait, found["authors"], found["accounts"], found["largest_account"]]
+        + [interval(found["before"]) if "before" in found else "" for _ in adapted]
+        + [interval(found)]
+        for lang, by_trait in model.validation.items()
+        for trait, found in by_trait.items()
+    ]
+    header = ["lang", "trait", "authors", "accounts", "largest account", *adapted, "accuracy (95% interval)"]
+    print_table("On held-out authors", header, rows)

@@ -1,0 +1,63 @@
+"""Brings long feeds down to the lengths that a model knows, whatever order their posts came in."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from byline.arrays import Floats, Ints, starts_of
+from byline.authors import Author
+from byline.features.feeds import Feeds
+from byline.features.marks import marks_of
+from byline.text.posts import Posts
+
+MAX_POSTS = 1000
+_CHUNK = 32_768
+
+
+def capped(author: Author) -> Author:
+    """The author with at most MAX_POSTS posts: always the same sample of them."""
+    texts = author.texts
+    if len(texts) <= MAX_POSTS:
+        return author
+    prints = [_prints(Posts(texts[at : at + _CHUNK])) for at in range(0, len(texts), _CHUNK)]
+    return replace(
+        author, texts=[texts[at] for at in _shuffled(np.concatenate(prints))[:MAX_POSTS]], times=()
+    )
+
+
+def windows(feeds: Feeds, size: int) -> tuple[Feeds, Ints]:
+    """Each feed as it is or, if longer, as the fewest windows of `size` posts that cover it; and whose each is."""
+    if (feeds.lengths <= size).all():
+        return feeds, np.arange(len(feeds))
+    index, prints = feeds.index.copy(), _prints(feeds.posts)
+    for feed in np.flatnonzero(feeds.lengths > size):
+        index[feeds.starts[feed] : feeds.starts[feed + 1]] = feeds[feed][_shuffled(prints[feeds[feed]])]
+    counts = np.maximum(-(-feeds.lengths // size), 1)
+    owners = np.repeat(np.arange(len(feeds)), counts)
+    lengths = np.minimum(feeds.lengths, size)[owners]
+    numbers = np.arange(len(owners)) - starts_of(counts)[owners]
+    firsts = numbers * (feeds.lengths[owners] - lengths) // np.maximum(counts[owners] - 1, 1)
+    return Feeds(feeds.posts, index, feeds.lengths, feeds.authors).cut(owners, firsts, lengths), owners
+
+
+def mean_by_owner(scores: Floats, owners: Ints) -> Floats:
+    """The mean of each feed's windows."""
+    _, firsts, counts = np.unique(owners, return_index=True, return_counts=True)
+    return (np.add.reduceat(scores, firsts).T / counts).T
+
+
+def feed_prints(feeds: Feeds) -> Ints:
+    """A number for each feed that recognises it again and reveals nothing of it."""
+    return (
+        np.bincount(feeds.owners, _prints(feeds.posts)[feeds.index], len(feeds))
+        .astype(np.int64)
+        .astype(np.uint32)
+    )
+
+
+def _prints(posts: Posts) -> Ints:
+    return posts.shared(marks_of).fingerprints[:, 0]
+
+
+def _shuffled(prints: Ints) -> Ints:
+    return np.argsort(prints, kind="stable")[np.random.RandomState(0).permutation(len(prints))]

@@ -1,0 +1,129 @@
+"""A linear SVM on hashed n-grams, each scaled by how unevenly the classes use it (Wang and Manning, 2012)."""
+
+from dataclasses import astuple, dataclass, field
+from functools import cached_property
+from typing import Self
+
+import numpy as np
+
+from byline.arrays import Bools, Floats, Ints, by_class
+from byline.features.feeds import Feeds
+from byline.features.ngrams import COUNT_BITS, MAX_COUNT, Counts, Ngrams
+from byline.members import svm
+from byline.members.protocol import Evidence, Examples, Span, State
+
+# Scales are kept in one byte and weights in two, so that five traits fit in 20 MB.
+_SCALE_STEP = 1 / 64
+
+
+@dataclass
+class NgramLinear:
+    """`shares` gives each kind of n-gram its share of a feed's length. Two classes need one output."""
+
+    shares: dict[Ngrams, float]
+    cost: float = 1.0
+    smoothing: float = 20.0  # in feeds: an n-gram that far fewer use counts as used evenly
+    floor: float = 0.1  # the scale of an n-gram that the classes use evenly
+    scales_: list[Ints] = field(init=False, repr=False)  # for each kind, a row an output
+    weights_: list[Floats] = field(init=False, repr=False)
+    biases_: Floats = field(init=False, repr=False)
+
+    def fit(self, examples: Examples) -> None:
+        examples = examples.take(examples.whole)
+        counted = [examples.feeds.shared(ngrams) for ngrams in self.shares]
+        outputs = [1] if len(examples.classes) == 2 else range(len(examples.classes))
+        rows, sides = (
+            examples.feeds.rows,
+            [examples.labels == label for label in range(len(examples.classes))],
+        )
+        users = [np.array([_users(counts, rows[side]) for side in sides]) for counts in counted]
+        smoothing = min(self.smoothing, len(rows) / 50)
+        self.scales_ = [
+            np.array([self._scale(kind, label, smoothing) for label in outputs]) for kind in users
+        ]
+        fitted = [
+            self._fit_output(counted, rows, output, sides[label], examples.seed)
+            for output, label in enumerate(outputs)
+        ]
+        self.weights_ = [np.array([weights[kind] for weights, _ in fitted]) for kind in range(len(counted))]
+        self.biases_ = np.array([bias for _, bias in fitted])
+
+    def _scale(self, users: Floats, label: int, smoothing: float) -> Ints:
+        everyone = users.sum(axis=0)
+        sides = np.array([users[label], everyone - users[label]])
+        rates = sides / (sides.sum(axis=1, keepdims=True) + 1) + 2 * smoothing / (everyone.sum() + 1)
+        scale = (self.floor + np.abs(np.log(rates[0] / rates[1]))) * (everyone > 1)
+        return np.minimum(np.rint(scale / _SCALE_STEP), 255).astype(np.uint8)
+
+    def _fit_output(
+        self, counted: list[Counts], rows: Ints, output: int, positive: Bools, seed: int
+    ) -> tuple[list[Floats], float]:
+        tables = tuple(_table(scales[output], 0.0) for scales in self.scales_)
+        lengths = [
+            svm.project(c.entries, c.starts, rows, table)[0] for c, table in zip(counted, tables, strict=True)
+        ]
+        entries, starts = tuple(c.entries for c in counted), tuple(c.starts for c in counted)
+        factors, costs = self._sizes[:, None] / lengths, np.full(len(rows), self.cost)
+        bias = svm.descend(entries, starts, tables, factors, rows, np.where(positive, 1.0, -1.0), costs, seed)
+        return [
+            (table[:, 1] * size).astype(np.float16) for table, size in zip(tables, self._sizes, strict=True)
+        ], bias
+
+    @property
+    def _sizes(self) -> Floats:
+        shares = np.array([*self.shares.values()], float)
+        return np.sqrt(shares / shares.sum())
+
+    @cached_property
+    def _tables(self) -> dict[Ngrams, list[Floats]]:
+        kinds = zip(self.shares, self.scales_, self.weights_, strict=True)
+        return {ngrams: list(map(_table, scales, weights)) for ngrams, scales, weights in kinds}
+
+    def score(self, feeds: Feeds) -> Floats:
+        scores = np.tile(self.biases_, (len(feeds), 1))
+        for ngrams, tables in self._tables.items():
+            counts = feeds.shared(ngrams)
+            for output, table in enumerate(tables):
+                scores[:, output] += svm.project(counts.entries, counts.starts, feeds.rows, table)[1]
+        return by_class(scores)
+
+    def explain(self, feed: Feeds) -> Evidence:
+        """A bucket's part of the score is shared equally among the places where it occurs."""
+        spans = []
+        for ngrams, tables in self._tables.items():
+            counts, row = feed.shared(ngrams), feed.rows[0]
+            entries = np.sort(counts.entries[counts.starts[row] : counts.starts[row + 1]])
+            buckets, frequencies = entries >> COUNT_BITS, svm.FREQUENCY[entries & MAX_COUNT]
+            lengths = [svm.project(counts.entries, counts.starts, feed.rows, table)[0][0] for table in tables]
+            parts = np.stack([frequencies * table[buckets, 1] for table in tables], axis=1) / lengths
+            found, starts, ends = ngrams.spans(feed.posts, feed.index)
+            place = np.searchsorted(buckets, found)
+            spans.append(Span(starts, ends, by_class((parts / np.bincount(place)[:, None])[place])))
+        return Evidence(by_class(self.biases_), spans)
+
+    def state(self) -> State:
+        arrays = {"biases": self.biases_}
+        for kind, (scales, weights) in enumerate(zip(self.scales_, self.weights_, strict=True)):
+            arrays |= {f"scales{kind}": scales, f"weights{kind}": weights}  # type: ignore[dict-item]
+        return State("linear", {"ngrams": [[astuple(n), share] for n, share in self.shares.items()]}, arrays)
+
+    @classmethod
+    def restore(cls, state: State) -> Self:
+        member = cls({Ngrams(*ngrams): share for ngrams, share in state.settings["ngrams"]})
+        member.scales_ = [state.arrays[f"scales{kind}"] for kind in range(len(member.shares))]
+        member.weights_ = [state.arrays[f"weights{kind}"] for kind in range(len(member.shares))]
+        member.biases_ = state.arrays["biases"]
+        return member
+
+
+def _users(counts: Counts, rows: Ints) -> Floats:
+    """How many of the feeds use each bucket."""
+    users = np.zeros(counts.buckets, np.float32)
+    svm.presence(counts.entries, counts.starts, rows, np.ones(len(rows)), users)
+    return users
+
+
+def _table(scales: Ints, weights: Floats | float) -> Floats:
+    table = np.empty((len(scales), 2), np.float32)
+    table[:, 0], table[:, 1] = np.square(scales * np.float32(_SCALE_STEP)), weights
+    return table

@@ -1,0 +1,77 @@
+"""Boosted trees on style measures, learned from feeds of every length."""
+
+from dataclasses import astuple, dataclass, field
+from functools import cached_property
+from typing import Any, Self
+
+import numpy as np
+
+from byline.arrays import Floats
+from byline.features.feeds import Feeds
+from byline.features.ngrams import Ngrams
+from byline.features.style import Style
+from byline.members.protocol import Evidence, Examples, Measure, State
+from byline.members.trees import Trees
+
+_SLICE_WEIGHT = 0.3  # an author has one whole feed and many slices
+
+
+@dataclass
+class StyleTrees:
+    style: Style
+    boosting: dict[str, Any] = field(default_factory=dict)
+    trees_: Trees = field(init=False, repr=False)
+    typical_: dict[str, list[float]] = field(init=False, repr=False)  # by class, each measure's median
+
+    def fit(self, examples: Examples) -> None:
+        matrix, labels = self._measure(examples.feeds), examples.labels
+        weights = np.where(examples.whole, 1.0, _SLICE_WEIGHT)
+        classes = len(examples.classes)
+        self.trees_ = Trees.grow(
+            matrix, labels, classes, weights=weights, seed=examples.seed, **self.boosting
+        )
+        self.typical_ = {
+            examples.classes[label]: np.median(matrix[examples.whole & (labels == label)], axis=0).tolist()
+            for label in np.unique(labels)
+        }
+
+    def _measure(self, feeds: Feeds) -> Floats:
+        return feeds.shared(self.style)[feeds.rows]
+
+    def score(self, feeds: Feeds) -> Floats:
+        return self.trees_.score(self._measure(feeds))
+
+    def explain(self, feed: Feeds) -> Evidence:
+        values = self._measure(feed)[0]
+        constant, moved = self.trees_.contributions(values)
+        phrases = zip(self.style.phrases, values.tolist(), self._typical, moved, strict=True)
+        measures = [
+            Measure(
+                phrase.sentence.format(phrase.form.format(value)),
+                typical,
+                scores,
+                phrase.sentence.format("N"),
+            )
+            for phrase, value, typical, scores in phrases
+        ]
+        return Evidence(constant, measures=measures)
+
+    @cached_property
+    def _typical(self) -> list[dict[str, str]]:
+        return [
+            {name: phrase.form.format(medians[at]) for name, medians in self.typical_.items()}
+            for at, phrase in enumerate(self.style.phrases)
+        ]
+
+    def state(self) -> State:
+        repeats = [[name, astuple(ngrams)] for name, ngrams in self.style.repeats]
+        arrays = self.trees_.arrays() | {"typical": np.array([*self.typical_.values()])}
+        return State("style", {"repeats": repeats, "classes": [*self.typical_]}, arrays)
+
+    @classmethod
+    def restore(cls, state: State) -> Self:
+        member = cls(Style(tuple((name, Ngrams(*ngrams)) for name, ngrams in state.settings["repeats"])))
+        arrays = dict(state.arrays)
+        member.typical_ = dict(zip(state.settings["classes"], arrays.pop("typical").tolist(), strict=True))
+        member.trees_ = Trees(**arrays)
+        return member

@@ -1,0 +1,72 @@
+"""A model's answers on accounts that it was not trained on. Thresholds and error corrections come from them."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from byline.arrays import Bools, Floats, Ints
+
+CONFIDENCE = 0.9
+NEVER = 1.0  # a threshold that no probability is above
+
+
+@dataclass(frozen=True)
+class HeldOut:
+    """A row a feed. `bands` numbers the calibration knot nearest to its length. Nothing names an author."""
+
+    probabilities: Floats
+    labels: Ints
+    accounts: Ints
+    sources: Ints
+    bands: Ints
+
+    def take(self, wanted: Bools) -> "HeldOut":
+        return HeldOut(*(column[wanted] for column in vars(self).values()))
+
+    @property
+    def shares(self) -> Floats:
+        """Weights that make every account count once, however many feeds it gave."""
+        return 1 / np.bincount(self.accounts)[self.accounts]
+
+    def false_alarm_threshold(self, label: int, rate: float) -> float:
+        """The lowest threshold above which at most `rate` of other classes' accounts would get this label.
+
+        The bound holds for all of them together; and no one source may be over twice the rate.
+        """
+        others = self.take(self.labels != label)
+        threshold = others._allowing(label, rate)
+        for source in np.unique(others.sources):
+            threshold = max(
+                threshold, others.take(others.sources == source)._allowing(label, _SOURCE * rate, False)
+            )
+        return threshold
+
+    def _allowing(self, label: int, rate: float, bounded: bool = True) -> float:
+        order = np.argsort(-self.probabilities[:, label], kind="stable")
+        shares = self.shares[order]
+        above = np.cumsum(shares) - shares
+        allowed = _bounded(above, shares.sum(), rate) if bounded else above <= rate * shares.sum()
+        return float(self.probabilities[order[allowed][-1], label]) if allowed.any() else NEVER
+
+    def answer_threshold(self, rate: float) -> float:
+        """The lowest threshold on the top probability above which at most `rate` of answers are wrong."""
+        top = self.probabilities.max(axis=1)
+        order = np.argsort(-top, kind="stable")
+        shares, wrong = self.shares[order], (self.probabilities.argmax(axis=1) != self.labels)[order]
+        allowed = _bounded(np.cumsum(shares * wrong), np.cumsum(shares), rate)
+        return float(np.append(top[order][1:], 0)[allowed][-1]) if allowed.any() else NEVER
+
+
+_SOURCE = 1.0
+
+
+def accounts_needed(rate: float) -> int:
+    """The fewest accounts that can show an error rate to be this low: that many, and not one error."""
+    return int(np.ceil(np.log(1 - CONFIDENCE) / np.log(1 - rate)))
+
+
+def _bounded(errors: Floats, accounts: Floats | float, rate: float) -> Bools:
+    """Whether the Clopper-Pearson upper bound on the error rate is within `rate`."""
+    from scipy.special import betainc
+
+    return betainc(errors + 1, np.maximum(accounts - errors, 1e-9), rate) >= CONFIDENCE

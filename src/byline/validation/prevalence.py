@@ -1,0 +1,127 @@
+"""The share of each class in a population, corrected for a model's errors.
+
+A model's mean probability for a class is a mix of what it gives each true class. Held-out accounts tell us
+that mix at each feed length, and undoing it leaves a value for each author whose mean is the true share.
+"""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from byline.arrays import Bools, Floats, Ints
+from byline.validation.calibration import between
+from byline.validation.held_out import HeldOut
+from byline.validation.metrics import RESAMPLES, resampled_sums
+
+_Z = 1.96
+
+
+class Share(NamedTuple):
+    share: float
+    low: float
+    high: float
+
+
+class Corrector:
+    def __init__(self, held_out: HeldOut, knots: Ints) -> None:
+        rng = np.random.default_rng(0)
+        classes = held_out.probabilities.shape[1]
+        # By draw, knot, true class and stated class. Draw 0 is the estimate; the rest are what it might be.
+        self._mixes = np.stack([_mixes(held_out, label, len(knots), rng) for label in range(classes)], axis=2)
+        self._knots = knots
+        self._undoers: dict[int, Floats] = {}
+
+    def correct(self, probabilities: Floats, lengths: Ints, weights: Floats) -> tuple[Floats, Floats]:
+        """Each author's corrected values; and their weighted sum under each draw of the model's errors."""
+        lengths = np.minimum(lengths, self._knots[-1])
+        values, sums = np.empty_like(probabilities), np.zeros((RESAMPLES, probabilities.shape[1]))
+        for length in np.unique(lengths).tolist():
+            undo, these = self._undoer(length), lengths == length
+            values[these] = probabilities[these] @ undo[0]
+            sums += weights[these] @ probabilities[these] @ undo[1:]
+        return values, sums
+
+    def _undoer(self, length: int) -> Floats:
+        if length not in self._undoers:
+            mixes = np.einsum("k,dkts->dts", between(self._knots, np.array([length]))[0], self._mixes)
+            self._undoers[length] = np.linalg.inv(mixes + 1e-6 * np.eye(mixes.shape[1]))
+        return self._undoers[length]
+
+
+def _mixes(held_out: HeldOut, label: int, bands: int, rng: np.random.Generator) -> Floats:
+    """What one true class is given at each knot: as seen, then with accounts resampled and sources varied."""
+    seen = held_out.take(held_out.labels == label)
+    classes = held_out.probabilities.shape[1]
+    if not len(seen.labels):
+        return np.full((RESAMPLES + 1, bands, classes), 1 / classes)
+    spread = (np.eye(bands)[seen.bands][:, :, None] * seen.probabilities[:, None]).reshape(
+        len(seen.bands), -1
+    )
+
+    def means(sums: Floats) -> Floats:
+        sums = sums.reshape(-1, bands, classes) + 1e-9
+        return sums / sums.sum(axis=2, keepdims=True)
+
+    mean, draws = means(spread.sum(axis=0)), means(resampled_sums(spread, seen.accounts, rng))
+    sources = [seen.sources == source for source in np.unique(seen.sources)]
+    if len(sources) > 1:  # the user's population is one more source, and differs as these do
+        gaps = np.concatenate([means(spread[source].sum(axis=0) + mean.ravel()) for source in sources]) - mean
+        draws += np.tensordot(rng.normal(size=(RESAMPLES, len(sources))), gaps, 1) / np.sqrt(len(sources) - 1)
+    return np.concatenate([mean, draws])
+
+
+def corrected_shares(values: Floats, sums: Floats, weights: Floats) -> list[Share]:
+    """Shares with 95% intervals, from the results of `Corrector.correct`."""
+    total = weights.sum()
+    if total < 1:
+        return [Share(1 / values.shape[1], 0, 1)] * values.shape[1]
+    shares = weights @ values / total
+    # The last term stands for authors unlike any here, of whom a small group could have had one.
+    variance = np.square(weights[:, None] * (values - shares)).sum(axis=0) / total**2 + 1 / total**2
+    noise = np.random.default_rng(0).normal(size=(RESAMPLES, 1)) * np.sqrt(variance)
+    lows, highs = np.quantile(sums / total + noise, [0.025, 0.975], axis=0)
+    # A share outside 0 to 1 is moved to the edge, and its interval with it.
+    inside = _proper(shares)
+    lows, highs = (np.clip(end + inside - shares, 0, 1) for end in (lows, highs))
+    return list(
+        map(Share, inside.tolist(), np.minimum(lows, inside).tolist(), np.maximum(highs, inside).tolist())
+    )
+
+
+def labelled_shares(guesses: Floats, labelled: Bools, truths: Floats) -> list[Share]:
+    """Shares from a random sample's labels, sharpened by the model's guesses but valid however wrong they are.
+
+    This is prediction-powered inference with a tuned weight (Angelopoulos, Duchi and Zrnic, 2023). `truths`
+    has a row for each labelled author: one-hot, or zeros for one whom the trait does not apply to.
+    """
+    size, sampled = len(truths), guesses[labelled]
+    if size < 2 or not truths.any():
+        return [Share(1 / guesses.shape[1], 0, 1)] * guesses.shape[1]
+    covariance = ((sampled - sampled.mean(axis=0)) * (truths - truths.mean(axis=0))).sum()
+    trust = np.clip(covariance / max(sampled.var(axis=0).sum() * size, 1e-9), 0, 1)
+    misses = truths - trust * sampled
+    totals = trust * guesses.mean(axis=0) + misses.mean(axis=0)
+    shares, scope = _proper(totals), max(totals.sum(), 1 / size)
+    counted = size * scope
+    residuals = (misses - shares * misses.sum(axis=1, keepdims=True)) / scope
+    variance = (residuals.var(axis=0, ddof=1) / size + 1 / counted**2) * (1 - size / len(guesses)) + 1e-12
+    # Wilson's interval, for the size of a plain sample that would be as precise.
+    smoothed = (shares * counted + 1) / (counted + 2)
+    reach = _Z**2 * variance / (smoothed * (1 - smoothed))
+    centre, half = (
+        (shares + reach / 2) / (1 + reach),
+        np.sqrt(reach * (shares * (1 - shares) + reach / 4)) / (1 + reach),
+    )
+    return list(
+        map(
+            Share,
+            shares.tolist(),
+            np.clip(centre - half, 0, 1).tolist(),
+            np.clip(centre + half, 0, 1).tolist(),
+        )
+    )
+
+
+def _proper(shares: Floats) -> Floats:
+    shares = np.maximum(shares, 1e-12)
+    return shares / shares.sum()
