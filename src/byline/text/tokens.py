@@ -25,7 +25,8 @@ _TOKEN = regex.compile(
     rf"""
       (?P<symbol> [{"".join(_SYMBOLS)}] )
     | (?P<emoji> \p{{Regional_Indicator}}{{2}} | [\d\#*]\ufe0f?\u20e3 | {_PICTURE}(?:\u200d{_PICTURE})* )
-    | (?P<smiley> (?: [:;=]['\-^]?(?:\)+|\(+|[\]\[/\\|*]|[DPpOo]+) | (?<!\w)(?:[xX]D+|</?3+) | \^_*\^ | -_+- )(?!\w) )
+    | (?P<smiley> (?: [:;=]['\-^]?(?:\)+|\(+|D+|[Pp]+|[Oo]+|[\]\[/\\|*])
+                  | (?<!\w)[xX]D+ | (?<!\d)</?3+ | \^_*\^ | -_+- )(?!\w) )
     | (?P<hashtag> \#(?=[\d_]*\p{{L}})[\p{{L}}\p{{M}}\p{{N}}_--\ufe0f]+ )
     | (?P<number> \d++(?:[.,]\d+)*+(?![\p{{L}}_]) )
     | (?P<word> [\p{{L}}\p{{N}}](?:[\p{{L}}\p{{M}}\p{{N}}_--\ufe0f]|'(?=\p{{L}}))* )
@@ -126,8 +127,10 @@ def _quantities(lang: str) -> regex.Pattern[str]:
           (?P<money> \p{{Sc}}[ ]?{amount} | {amount}[ ]?(?:\p{{Sc}}|\L<currencies>) )
         | (?P<date> \d{{4}}[-/.]\d\d?[-/.]\d\d? | \d\d?[-/.]\d\d?[-/.](?:\d\d){{1,2}}
             | {day}[ ]{joint}\L<months>{year}? | \L<months>\.?[ ]{day}{year}? )
-        | (?P<time> [0-2]?\d(?::[0-5]\d){{1,2}}(?:[ ]?(?:[ap]\.?m|hr?s?))? | [01]?\d(?:\.[0-5]\d)?[ ]?[ap]\.?m )
-        | (?P<phone> \+\d(?:[ .-]?\d){{7,13}} | (?:\d[ .-])?(?:\(\d{{2,4}}\)[ ]?|\d{{3,4}}[ .-])\d{{3,4}}[ .-]\d{{3,4}} )
+        | (?P<time> [0-2]?\d(?::[0-5]\d){{1,2}}(?:[ ]?(?:[ap]\.?m|hr?s?))?
+            | [01]?\d(?:\.[0-5]\d)?[ ]?[ap]\.?m )
+        | (?P<phone> \+\d(?:[ .-]?\d){{7,13}}
+            | (?:\d[ .-])?(?:\(\d{{2,4}}\)[ ]?|\d{{3,4}}[ .-])\d{{3,4}}[ .-]\d{{3,4}} )
         )(?!\w)""",
         regex.VERBOSE | regex.IGNORECASE,
         months=known.months or ["\0"],  # an empty list would match everywhere

@@ -10,13 +10,13 @@ _STOP_WORDS = listed("""
     there here which what when where how such each both other same own
 """)
 _OTHER_FUNCTION_WORDS = listed("""
-    i me my mine myself we us our ours ourselves you your yours yourself yourselves he him his himself she her
-    hers herself they them their theirs themselves who whom whose why whoever whatever whichever anybody anyone
-    anything everybody everyone everything nobody nothing somebody someone something no not never none neither
-    either all any some few many much more most less least several every another can could may might must should
-    would ought so too very just only also even yet still again ever although though unless whereas whether
-    since across along among around behind beside besides beyond despite except inside near outside per toward
-    towards upon via within without
+    i me my mine myself we us our ours ourselves you your yours yourself yourselves he him his himself she
+    her hers herself they them their theirs themselves who whom whose why whoever whatever whichever anybody
+    anyone anything everybody everyone everything nobody nothing somebody someone something no not never
+    none neither either all any some few many much more most less least several every another can could may
+    might must should would ought so too very just only also even yet still again ever although though
+    unless whereas whether since across along among around behind beside besides beyond despite except
+    inside near outside per toward towards upon via within without
 """)
 _TAKE_IS = "it he she that there here what who where when why how"
 
@@ -43,12 +43,12 @@ ENGLISH = Language(
     stop_words=_STOP_WORDS,
     function_words=_STOP_WORDS | _OTHER_FUNCTION_WORDS,
     slang=listed("""
-        af afaik aight asap atm aww awww bae bc bday bestie bff brb bro bruh btw coz cuz dm dope dude dunno fam
-        fav fave ffs fml fomo ftw fyi gimme gonna gotta gr8 haha hahah hahaha hehe hmm hmu hubby idc idk ikr ily
-        imho imma imo innit irl jk kinda lemme lil lmao lmfao lmk lol lolol lowkey luv meh nah ngl noob nope nvm
-        obvs ok omfg omg outta pic pics pls plz ppl prob rn rofl smh sorta srsly stfu sup tbh tbt tfw tho thru
-        thx til tmi totes ttyl ty u ugh ur wanna wassup welp woah wtf wth xo xoxo xx xxx ya yall yas yass yay
-        yea yeah yep yo yolo yup
+        af afaik aight asap atm aww awww bae bc bday bestie bff brb bro bruh btw coz cuz dm dope dude dunno
+        fam fav fave ffs fml fomo ftw fyi gimme gonna gotta gr8 haha hahah hahaha hehe hmm hmu hubby idc idk
+        ikr ily imho imma imo innit irl jk kinda lemme lil lmao lmfao lmk lol lolol lowkey luv meh nah ngl
+        noob nope nvm obvs ok omfg omg outta pic pics pls plz ppl prob rn rofl smh sorta srsly stfu sup tbh
+        tbt tfw tho thru thx til tmi totes ttyl ty u ugh ur wanna wassup welp woah wtf wth xo xoxo xx xxx ya
+        yall yas yass yay yea yeah yep yo yolo yup
     """),
     stemmer="english",
 )
