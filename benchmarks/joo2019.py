@@ -1,21 +1,27 @@
 """The 2019 paper's Tables 2 and 3, and the official dev split.
 
 python -m benchmarks.joo2019 tables    fits what is not yet kept in work/joo2019, so it can be interrupted
+python -m benchmarks.joo2019 gensim    our Doc2vec beside gensim's
 python -m benchmarks.joo2019 dev       trains the stack on the official training split
 python -m benchmarks.joo2019 time      the stack's training beside the baseline's
 """
 
 import sys
 from functools import cache
+from itertools import product
 from tempfile import TemporaryDirectory
+from time import process_time
 
 import numpy as np
+from sklearn.preprocessing import normalize
 
 import byline
 from benchmarks.corpora import CORPORA, FOLDS, WORK, load, official_split
 from benchmarks.tables import show
 from benchmarks.timing import BYLINE, measure
+from byline.features.doc2vec import documents
 from byline.features.feeds import Feeds
+from byline.features.terms import commonest, term_ngrams
 from byline.head import usable
 from byline.members.ensemble import mean_of
 from byline.members.feature_stack import side_by_side
@@ -91,7 +97,7 @@ def stack(lang, trait, **options):
 
 @kept
 def blocks(lang, split, trait, order):
-    """Each block for the training feeds and then the held-out ones. Table 2's other orders need Doc2vec alone."""
+    """Each block for the training feeds, then the held-out ones. Only Doc2vec has other orders."""
     examples, held, _ = holdout(lang, split, trait)
     member = (
         stack(lang, trait) if order == 2 else stack(lang, trait, blocks=["doc2vec"], doc2vec_ngrams=order)
@@ -177,18 +183,44 @@ def tables():
     table_2()
 
 
+def gensim():
+    """Our Doc2vec beside gensim's: the same n-grams and settings, one thread, and the same trees on top."""
+    from gensim.models.doc2vec import Doc2Vec, TaggedDocument
+
+    examples, held, kinds = holdout("en", "accounts", "gender")
+    feeds, edge, rows = examples.feeds + held.take(kinds != "bot"), len(examples.labels), []
+    term_ngrams(feeds, "en", 2)  # preprocessing is no part of the time
+
+    def ours(mode):
+        member = stack("en", "gender", blocks=["doc2vec"], doc2vec_modes=[mode])
+        member.learn_blocks(examples)
+        return side_by_side(member.blocks(feeds))
+
+    def theirs(mode):
+        ngrams, starts = documents(
+            feeds, "en", 2, commonest(examples.feeds, examples.accounts, "en", 2, 20_000)
+        )
+        texts = [[*map(str, text.tolist())] for text in np.split(ngrams, starts[1:-1])]
+        tagged = [TaggedDocument(text, [at]) for at, text in enumerate(texts[:edge])]
+        model = Doc2Vec(tagged, dm=mode == "dm", vector_size=300, epochs=4, alpha=0.1, min_count=1, workers=1)
+        return normalize([model.infer_vector(text, alpha=0.03, min_alpha=0.0075, epochs=2) for text in texts])
+
+    for mode, (name, vectors_of) in product(("dbow", "dm"), {"byline": ours, "gensim": theirs}.items()):
+        start, member = process_time(), stack("en", "gender")
+        vectors = vectors_of(mode)
+        seconds = process_time() - start
+        member.grow({mode: vectors[:edge]}, examples)
+        right = member.trees_.score(vectors[edge:]).argmax(axis=1) == (kinds[kinds != "bot"] == "male")
+        rows.append([mode.upper(), name, right.mean(), f"{seconds:.0f}"])
+    show("Doc2vec beside gensim's", ["Model", "", "Gender, humans, apart", "CPU seconds"], rows)
+
+
 def dev():
     training, unseen = official_split()
     found = byline.evaluate(byline.train(training, recipe=Joo2019(use=["stack"])), unseen)["en"]
-    bot, gender = (
-        f"{result['accuracy']:.3f} ({result['low']:.3f}–{result['high']:.3f})"
-        for result in (found["type"], found["gender"])
-    )
-    show(
-        "The stack on the official dev split",
-        ["Bot", "Gender, humans", "Three-way"],
-        [[bot, gender, found["gender"]["three_way"]]],
-    )
+    results = found["type"], found["gender"], found["gender"]["three_way"]
+    row = ["{accuracy:.3f} ({low:.3f}–{high:.3f})".format(**result) for result in results]
+    show("The stack on the official dev split", ["Bot", "Gender, humans", "Three-way"], [row])
 
 
 def time():
@@ -207,4 +239,4 @@ def time():
 
 
 if __name__ == "__main__":
-    {"tables": tables, "dev": dev, "time": time}[sys.argv[1]]()
+    {"tables": tables, "gensim": gensim, "dev": dev, "time": time}[sys.argv[1]]()

@@ -8,7 +8,10 @@ from byline.features.categories import category_shares
 from byline.features.feeds import Feeds
 from byline.text.lexicon import read_dic, substitute
 
-DIC = "\ufeff%\r\n1\tsun\r\n\t20\tmoon (Moon Words)\r\n%\r\nshin*\t1\r\nshingle\t20\r\nfull moon*\t20\r\nfull 1 20\r\ncan't\t1\r\n"
+DIC = (
+    "\ufeff%\r\n1\tsun\r\n\t20\tmoon (Moon Words)\r\n%\r\n"
+    "shin*\t1\r\nshingle\t20\r\nfull moon*\t20\r\nfull 1 20\r\ncan't\t1\r\n"
+)
 
 
 def shares(lexicon, *texts, lang="en"):

@@ -17,8 +17,10 @@ from byline.features.feeds import Feeds
 from byline.features.terms import commonest, places, term_ngrams
 from byline.parallel import ordered_map
 
-_VOCABULARY, _WINDOW, _NEGATIVES, _SAMPLE = 20_000, 5, 5, 1e-4
-_EPOCHS, _INFERENCE_EPOCHS, _RATE = 8, 4, 0.05
+_VOCABULARY, _WINDOW, _NEGATIVES, _SAMPLE = 20_000, 5, 5, 1e-3
+_EPOCHS, _RATE = 4, 0.1
+_ENOUGH_UPDATES, _MOST_EPOCHS = 2_000_000, 10  # a small corpus gets more epochs
+_INFERENCE_RATES = (0.03, 0.0075)  # one an epoch
 _NOISE_BITS = 18
 _FEEDS_A_CHUNK = 64
 
@@ -37,7 +39,7 @@ class Doc2vec:
         cls, feeds: Feeds, accounts: Ints, lang: str, order: int, mode: str, size: int, seed: int
     ) -> "Doc2vec":
         buckets = commonest(feeds, accounts, lang, order, _VOCABULARY)
-        ngrams, starts = _documents(feeds, lang, order, buckets)
+        ngrams, starts = documents(feeds, lang, order, buckets)
         frequencies = np.bincount(ngrams, minlength=len(buckets))
         random = np.random.default_rng(seed)
         vectors, inputs = (
@@ -46,26 +48,24 @@ class Doc2vec:
         )
         outputs = np.zeros((len(buckets), size), np.float32)
         network = (inputs, outputs, *_sampling(frequencies))
-        for epoch in range(_EPOCHS):
+        epochs = min(max(_ENOUGH_UPDATES // (len(ngrams) + 1), _EPOCHS), _MOST_EPOCHS)
+        for epoch in range(epochs):
             visits, seeds = random.permutation(len(feeds)), random.integers(1 << 62, size=len(feeds))
-            rates = _RATE * (1 - (epoch + np.arange(len(feeds)) / len(feeds)) / _EPOCHS)
+            rates = _RATE * (1 - (epoch + np.arange(len(feeds)) / len(feeds)) / epochs)
             _descend(ngrams, starts, vectors, visits, rates, seeds, *network, True)
         return cls(buckets, frequencies, inputs.astype(np.float16), outputs.astype(np.float16))
 
     def __call__(self, feeds: Feeds, lang: str, order: int) -> Floats:
         """A vector of length 1 for each feed; zeros for one that has no known n-gram."""
-        ngrams, starts = _documents(feeds, lang, order, self.buckets)
+        ngrams, starts = documents(feeds, lang, order, self.buckets)
         vectors = np.zeros((len(feeds), self.outputs.shape[1]), np.float32)
         network = self._network
 
         def infer(first: int) -> None:
             chunk = np.arange(first, min(first + _FEEDS_A_CHUNK, len(feeds)))
-            visits, epochs = (
-                np.repeat(chunk, _INFERENCE_EPOCHS),
-                np.tile(range(_INFERENCE_EPOCHS), len(chunk)),
-            )
-            rates = _RATE * (1 - epochs / _INFERENCE_EPOCHS) ** 2
-            _descend(ngrams, starts, vectors, visits, rates, epochs, *network, False)
+            for epoch, rate in enumerate(_INFERENCE_RATES):
+                rates, seeds = np.full(len(chunk), rate), np.full(len(chunk), epoch)
+                _descend(ngrams, starts, vectors, chunk, rates, seeds, *network, False)
 
         list(ordered_map(infer, range(0, len(feeds), _FEEDS_A_CHUNK)))
         return vectors / np.maximum(np.linalg.norm(vectors, axis=1, keepdims=True), 1e-12)
@@ -78,7 +78,7 @@ class Doc2vec:
         return self.inputs.astype(np.float32), self.outputs.astype(np.float32), *_sampling(self.frequencies)
 
 
-def _documents(feeds: Feeds, lang: str, order: int, buckets: Ints) -> tuple[Ints, Ints]:
+def documents(feeds: Feeds, lang: str, order: int, buckets: Ints) -> tuple[Ints, Ints]:
     """Each feed's known n-grams, and where each feed starts: post by post, words in order, then pairs."""
     counts = term_ngrams(feeds, lang, order, np.ones_like(feeds.index))
     found = places(counts, buckets)
@@ -87,7 +87,7 @@ def _documents(feeds: Feeds, lang: str, order: int, buckets: Ints) -> tuple[Ints
 
 def _sampling(frequencies: Ints) -> tuple[Floats, Ints]:
     """As in word2vec: the chance that an n-gram is kept, and a table to draw the wrong answers from."""
-    rarity = _SAMPLE * max(frequencies.sum(), 1 / _SAMPLE**2 / 100) / frequencies
+    rarity = _SAMPLE * frequencies.sum() / frequencies
     mass = np.cumsum(frequencies**0.75)
     noise = np.searchsorted(mass, np.linspace(0, mass.max(initial=0), 1 << _NOISE_BITS, endpoint=False))
     return np.sqrt(rarity) + rarity, noise.astype(np.int32)

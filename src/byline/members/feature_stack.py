@@ -1,7 +1,7 @@
 """The 2019 paper's feature stacking: four blocks of features, side by side, in boosted trees."""
 
 from dataclasses import dataclass, field
-from typing import Self
+from typing import Any, Self
 
 import numpy as np
 
@@ -17,6 +17,16 @@ from byline.parallel import ordered_map
 from byline.text.lexicon import Lexicon
 
 _PAPERS_POSTS = 100
+# Small trees that each see a few columns, at random thresholds: there are far more columns than accounts.
+_BOOSTING: dict[str, Any] = {
+    "num_iterations": 500,
+    "learning_rate": 0.05,
+    "num_leaves": 8,
+    "feature_fraction": 0.1,
+    "extra_trees": True,
+    "max_bin": 15,
+    "lambda_l2": 10,
+}
 
 
 @dataclass
@@ -68,9 +78,12 @@ class FeatureStack:
     def grow(self, blocks: dict[str, Floats], examples: Examples) -> None:
         labels, classes = examples.labels, examples.classes
         if "counts" in blocks:
-            medians = {classes[at]: np.median(blocks["counts"][labels == at], axis=0) for at in set(labels)}
+            medians = {
+                classes[at]: np.median(blocks["counts"][labels == at], axis=0) for at in np.unique(labels)
+            }
             self.typical_ = {name: median.tolist() for name, median in medians.items()}
-        self.trees_ = Trees.grow(side_by_side(blocks), labels, len(classes), seed=examples.seed)
+        settings = dict(_BOOSTING, min_data_in_leaf=min(len(labels) // 10 + 1, 20), seed=examples.seed)
+        self.trees_ = Trees.grow(side_by_side(blocks), labels, len(classes), **settings)
 
     def score(self, feeds: Feeds) -> Floats:
         return self.trees_.score(side_by_side(self.blocks(feeds)))

@@ -1,4 +1,4 @@
-"""Joo and Hwang, "Author Profiling on Social Media: An Ensemble Learning Model using Various Features" (2019)."""
+"""Joo and Hwang (2019), Author Profiling on Social Media: feature stacking, BERT, and their mean."""
 
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass

@@ -18,7 +18,7 @@ _CONDITIONAL_ENTRY = regex.compile(r"\(\w+\*?\)")
 
 @dataclass(frozen=True)
 class Lexicon:
-    """Each entry is a word or phrase and the places of its categories. A word's final * matches any ending."""
+    """An entry is a word or phrase and the places of its categories. A final * matches any ending."""
 
     categories: tuple[str, ...]
     entries: tuple[tuple[str, tuple[int, ...]], ...]

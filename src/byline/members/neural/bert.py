@@ -112,7 +112,7 @@ class Bert:
         return scores
 
     def _score_windows(self, windows: list[list[int]]) -> Floats:
-        """A window's length alone sets the shape of its batch, because rounding differs from shape to shape."""
+        """A window's length alone sets its batch's shape, because rounding differs from shape to shape."""
         network = self.network_
         rows = 128 if network.head.weight.is_cuda else 16
         widths = [len(window) // 8 * 8 + 8 for window in windows]

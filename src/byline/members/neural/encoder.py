@@ -3,6 +3,7 @@
 import json
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
+from pathlib import Path
 from typing import Any, Self
 
 import numpy as np
@@ -38,6 +39,8 @@ class Encoder(torch.nn.Module):
     def pretrained(cls, name: str, classes: int) -> Self:
         """From a hub id or a folder. No code that comes with it is run."""
         try:
+            if (name.startswith(".") or Path(name).is_absolute()) and not Path(name).is_dir():
+                raise ValueError("there is no such folder")
             with progress.task(f"Loading {name}"), _quietly():
                 body = transformers.AutoModel.from_pretrained(
                     name, dtype=torch.float32, trust_remote_code=False
@@ -71,7 +74,7 @@ class Encoder(torch.nn.Module):
             return self.head((states.float() * mask[..., None]).sum(dim=1) / sizes)
 
     def fast_arithmetic(self) -> torch.autocast:
-        """bfloat16 where the hardware has it: about three times as fast."""
+        """bfloat16 where the hardware has it."""
         kind = self.head.weight.device.type
         native = (
             torch.cuda.is_bf16_supported(False) if kind == "cuda" else torch.cpu._is_avx512_bf16_supported()
