@@ -74,7 +74,8 @@ def test_posts_of_nothing_but_stop_words_can_be_learned_from_and_scored(examples
 
 def test_a_saved_stack_predicts_the_same_in_another_process_without_torch(tmp_path):
     (tmp_path / "en.dic").write_text("%\n1\tmine\n%\ntoday\t1\n")
-    model = byline.train(made_up_authors(40), recipe="joo2019", use=["stack"], liwc=tmp_path / "{lang}.dic")
+    options = {"use": ["stack"], "liwc": tmp_path / "{lang}.dic", "split": "random"}
+    model = byline.train(made_up_authors(40), recipe="joo2019", **options)
     model.save(tmp_path / "model")
     (tmp_path / "en.dic").unlink()
     saved = b"".join(path.read_bytes() for path in (tmp_path / "model").iterdir())
@@ -90,7 +91,7 @@ print(json.dumps([byline.load(sys.argv[1]).predict(byline.read({posts})), "torch
 
 
 def test_the_ensemble_trains_saves_and_predicts(encoder, tmp_path):
-    options = {"encoder": encoder, "max_steps": 20, "blocks": ["counts", "tfidf"]}
+    options = {"encoder": encoder, "max_steps": 20, "blocks": ["counts", "tfidf"], "split": "random"}
     model = byline.train(made_up_authors(80), recipe="joo2019", **options)
     model.save(tmp_path / "model")
     unseen = made_up_authors(20, seed=1)

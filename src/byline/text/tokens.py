@@ -28,12 +28,13 @@ _TOKEN = regex.compile(
     | (?P<smiley> (?: [:;=]['\-^]?(?:\)+|\(+|D+|[Pp]+|[Oo]+|[\]\[/\\|*])
                   | (?<!\w)[xX]D+ | (?<!\d)</?3+ | \^_*\^ | -_+- )(?!\w) )
     | (?P<hashtag> \#(?=[\d_]*\p{{L}})[\p{{L}}\p{{M}}\p{{N}}_--\ufe0f]+ )
-    | (?P<number> \d++(?:[.,]\d+)*+(?![\p{{L}}_]) )
+    | (?P<number> \d++(?:[.,]\d+){{0,8}}+(?![\p{{L}}_]) )
     | (?P<word> [\p{{L}}\p{{N}}](?:[\p{{L}}\p{{M}}\p{{N}}_--\ufe0f]|'(?=\p{{L}}))* )
     | (?P<mark> [^\s\p{{M}}\p{{C}}] )
     """,
     regex.VERBOSE | regex.V1,
 )
+_MOST_CLITICS = 3
 _DIGIT = regex.compile(r"\d")
 
 
@@ -109,7 +110,7 @@ def _unfolded(word: str, known: Language) -> list[str]:
     endings: list[str] = []
     while word.lower() not in known.contractions:
         clitic = next((clitic for clitic in known.clitics if word[1:].lower().endswith(clitic)), None)
-        if clitic is None:
+        if clitic is None or len(endings) == _MOST_CLITICS:
             return [word, *reversed(endings)]
         word = word[: -len(clitic)]
         endings.append(known.clitics[clitic])

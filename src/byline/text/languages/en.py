@@ -39,7 +39,7 @@ ENGLISH = Language(
     currencies=listed("dollar dollars bucks cents euro euros quid pence usd eur gbp"),
     date_joint="of",
     # A final e is silent unless it is the only vowel or ends a syllable such as -ble.
-    syllable=r"(?!(?<=[aeiouy].*[^aeiouy])(?<![^aeiouy]l)e$)[aeiouy]+",
+    syllable=r"(?!e$(?<=[aeiouy].*[^aeiouy]e)(?<![^aeiouy]le))[aeiouy]+",
     stop_words=_STOP_WORDS,
     function_words=_STOP_WORDS | _OTHER_FUNCTION_WORDS,
     slang=listed("""
