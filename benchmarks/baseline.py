@@ -28,7 +28,9 @@ def read(path):
 
 
 def train(folder, model):
-    ids, types, genders = np.array([line.split(":::") for line in (folder / "truth.txt").read_text().split()]).T
+    ids, types, genders = np.array(
+        [line.split(":::") for line in (folder / "truth.txt").read_text().split()]
+    ).T
     vectoriser = make_union(*(TfidfVectorizer(**grams, **WEIGHTING) for grams in GRAMS))
     matrix = vectoriser.fit_transform([read(folder / f"{name}.xml") for name in ids])
     humans = types == "human"

@@ -20,7 +20,14 @@ WORK = Path(__file__).parent.parent / "work"
 CORPORA = Path(os.environ.get("BYLINE_CORPORA", WORK / "corpora"))
 FOLDS = 5
 _FIXED = Path(__file__).with_name("folds.json")
-_LANGUAGES = {"pan19": "en es", "pan17": "en es ar", "pan15": "en es", "pan20": "en es", "pan21": "en", "pan22": "en"}
+_LANGUAGES = {
+    "pan19": "en es",
+    "pan17": "en es ar",
+    "pan15": "en es",
+    "pan20": "en es",
+    "pan21": "en",
+    "pan22": "en",
+}
 
 
 class Task(NamedTuple):
@@ -48,7 +55,9 @@ def load(corpus, lang):
 
 def official_split():
     """PAN 2019 English: the training authors and the dev authors."""
-    return tuple(_read("pan19", "en", truth=CORPORA / f"pan19/en/truth-{part}.txt") for part in ("train", "dev"))
+    return tuple(
+        _read("pan19", "en", truth=CORPORA / f"pan19/en/truth-{part}.txt") for part in ("train", "dev")
+    )
 
 
 def main():
@@ -57,10 +66,15 @@ def main():
         for lang in langs.split():
             if f"{corpus}/{lang}" not in fixed:
                 authors = _read(corpus, lang)
-                _, strata = np.unique([str(sorted(author.labels.items())) for author in authors], return_inverse=True)
+                _, strata = np.unique(
+                    [str(sorted(author.labels.items())) for author in authors], return_inverse=True
+                )
                 accounts = link_accounts(authors)
                 folds = assign_folds(strata, accounts, FOLDS, seed=0)
-                fixed[f"{corpus}/{lang}"] = {"accounts": " ".join(map(str, accounts)), "folds": "".join(map(str, folds))}
+                fixed[f"{corpus}/{lang}"] = {
+                    "accounts": " ".join(map(str, accounts)),
+                    "folds": "".join(map(str, folds)),
+                }
     _FIXED.write_text(json.dumps(fixed, indent=1) + "\n")
 
 

@@ -26,7 +26,9 @@ def measure(command, repeats=1):
     """The median of `repeats` runs."""
     runs = []
     for _ in range(repeats):
-        done = subprocess.run([sys.executable, "-c", _STOPWATCH, *map(str, command)], capture_output=True, text=True)
+        done = subprocess.run(
+            [sys.executable, "-c", _STOPWATCH, *map(str, command)], capture_output=True, text=True
+        )
         if done.returncode:
             raise RuntimeError(f"{command} failed:\n{done.stderr}")
         runs.append(Run(*map(float, done.stdout.split())))

@@ -4,6 +4,9 @@ from pathlib import Path
 
 import pytest
 from hypothesis import settings
+from made_up import made_up_authors
+
+import byline
 
 settings.register_profile("seeded", derandomize=True, max_examples=60, deadline=None, database=None)
 settings.load_profile("seeded")
@@ -25,3 +28,9 @@ def corpora(shared):
     folder = Path(os.environ.get("BYLINE_CORPORA", ROOT / "work" / "corpora"))
     subprocess.run([shared / "corpora" / "unpack", folder], check=True)
     return folder
+
+
+@pytest.fixture(scope="session")
+def small_model():
+    """`fast`, on enough made-up English authors to support every error rate."""
+    return byline.train(made_up_authors(600), bits=14)

@@ -10,8 +10,16 @@ WORDS = {
     "ar": "في من على اليوم جدا فقط ذاهب مع أنا و أظن كان جميل بعد العمل البيت مرة أخرى الليل هذا",
 }
 TOPICS = {
-    "en": {"female": "harbour violin lantern", "male": "meadow cello compass", "bot": "vacancy engineer analyst"},
-    "es": {"female": "puerto violín farol", "male": "pradera chelo brújula", "bot": "vacante ingeniero analista"},
+    "en": {
+        "female": "harbour violin lantern",
+        "male": "meadow cello compass",
+        "bot": "vacancy engineer analyst",
+    },
+    "es": {
+        "female": "puerto violín farol",
+        "male": "pradera chelo brújula",
+        "bot": "vacante ingeniero analista",
+    },
     "ar": {"female": "ميناء كمان فانوس", "male": "مرج عود بوصلة", "bot": "وظيفة مهندس محلل"},
 }
 

@@ -61,7 +61,7 @@ def render(languages: dict[str, Language], rates: Rates, about: dict[str, Any]) 
         f"## Results\n\nThe likeliest label for held-out authors, {split}. Intervals are 95%, from resampling accounts.",
         _table(("Language", "Trait", "Classes", "Authors", "Accounts", "Accuracy"), results),
         f"## When it answers\n\nOn held-out accounts, with {CONFIDENCE:.0%} confidence: at most "
-        f"{rates.false_flag:.1%} of humans are called `bot`, at most {rates.missed_bot:.0%} of bots are called "
+        f"{rates.false_flag:.1%} of humans are called `bot`, at most {rates.error:.0%} of bots are called "
         f"`human`, and at most {rates.error:.0%} of any other trait's answers are wrong. A label is given above "
         f"these probabilities, and `unsure` below them. Feeds are sampled to {MAX_POSTS:,} posts.",
         _table(("Language", "Trait", "Label", "Posts: threshold"), thresholds),

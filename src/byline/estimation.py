@@ -18,7 +18,7 @@ from byline.model import Model
 from byline.intake import authors_of
 from byline.readers.labels import read_labels
 from byline.validation.metrics import RESAMPLES
-from byline.validation.prevalence import Corrector, Share, corrected_shares, labelled_shares
+from byline.validation.prevalence import Share, corrected_shares, labelled_shares
 
 MAX_GROUPS = 200
 _HASHTAG = regex.compile(r"(?<![\w&/#])#(?!(?:URL|USER|HASHTAG)#)\w*\p{L}\w*")
@@ -136,7 +136,6 @@ def _is_labelled(one: _Counted, trait: str) -> bool:
 class _Estimator:
     def __init__(self, model: Model, traits: list[str], labelled: list[str]) -> None:
         self._model, self._traits, self._labelled = model, traits, labelled
-        self._correctors: dict[tuple[str, str], Corrector] = {}
 
     def shares(self, authors: list[_Counted]) -> dict[str, Any]:
         result: dict[str, Any] = {}
@@ -175,15 +174,11 @@ class _Estimator:
         for lang, head in self._model.heads(trait).items():
             rows = [at for at, one in enumerate(authors) if one.lang == lang and trait not in one.gaps]
             if rows:
-                if (lang, trait) not in self._correctors:
-                    self._correctors[lang, trait] = Corrector(head.held_out, head.knots)
                 columns = [classes.index(name) for name in head.classes]
                 cells = np.ix_(rows, columns)
                 stated[cells] = [authors[at].probabilities[trait] for at in rows]
                 lengths = np.array([authors[at].lengths[trait] for at in rows])
-                values[cells], drawn = self._correctors[lang, trait].correct(
-                    stated[cells], lengths, weights[rows]
-                )
+                values[cells], drawn = head.corrector.correct(stated[cells], lengths, weights[rows])
                 sums[:, columns] += drawn
         return stated, values, sums
 

@@ -84,4 +84,6 @@ def _writing(path: Path) -> Iterator[None]:
     try:
         yield
     except OSError as error:
-        raise BylineError(f"{path} could not be written: {error.strerror or error}. Nothing was changed.") from error
+        raise BylineError(
+            f"{path} could not be written: {error.strerror or error}. Nothing was changed."
+        ) from error

@@ -6,7 +6,7 @@ from typing import Any, Self
 
 import numpy as np
 
-from byline.arrays import Floats, Ints, softmax
+from byline.arrays import Bools, Floats, Ints, softmax
 from byline.authors import BOT, GENDER, HUMAN
 from byline.errors import BylineError
 from byline.features.feeds import Feeds
@@ -16,6 +16,9 @@ from byline.members.kinds import restore
 from byline.members.protocol import Member, State
 from byline.validation.calibration import between
 from byline.validation.held_out import NEVER, HeldOut
+from byline.validation.prevalence import Corrector
+
+_LEAST_SURE = 0.6  # a near toss-up is no answer, even where the error rate has room for it
 
 
 @dataclass(frozen=True)
@@ -23,8 +26,7 @@ class Rates:
     """The errors that answers may make. Where held-out accounts cannot show one to hold, we are unsure."""
 
     false_flag: float = 0.01  # of humans, called bot
-    missed_bot: float = 0.05  # of bots, called human
-    error: float = 0.1  # of any other trait's answers, wrong
+    error: float = 0.1  # of bots, called human; and of any other trait's answers, wrong
 
     def __post_init__(self) -> None:
         for name, rate in asdict(self).items():
@@ -35,7 +37,7 @@ class Rates:
 
     def changed(self, false_flag: float | None, error: float | None) -> "Rates":
         false_flag = self.false_flag if false_flag is None else false_flag
-        return Rates(false_flag, self.missed_bot, self.error if error is None else error)
+        return Rates(false_flag, self.error if error is None else error)
 
 
 def usable(feeds: Feeds, trait: str) -> Feeds:
@@ -79,18 +81,28 @@ class Head:
     def thresholds(self, rates: Rates) -> Floats:
         """By knot and class: what the likeliest class's probability must be above to be said."""
         if rates not in self.known_thresholds:
-            bands = (self.held_out.take(self.held_out.bands == band) for band in range(len(self.knots)))
-            self.known_thresholds[rates] = np.array([self._band_thresholds(band, rates) for band in bands])
+            found: list[Floats] = []
+            for band in range(len(self.knots)):
+                thresholds = self._supported(self.held_out.bands == band, rates)
+                # A length that too few accounts have may lean on the next shorter, which is harder.
+                if band and (thresholds >= NEVER).any():
+                    both = self._supported(np.isin(self.held_out.bands, [band - 1, band]), rates)
+                    thresholds = np.where(thresholds >= NEVER, both, thresholds)
+                found.append(thresholds)
+            self.known_thresholds[rates] = np.maximum(found, _LEAST_SURE)
         return self.known_thresholds[rates]
 
-    def _band_thresholds(self, band: HeldOut, rates: Rates) -> list[float]:
+    def _supported(self, wanted: Bools, rates: Rates) -> Floats:
+        seen = self.held_out.take(wanted)
         if self.finds_bots:
-            found = [
-                band.false_alarm_threshold(0, rates.false_flag),
-                band.false_alarm_threshold(1, rates.missed_bot),
-            ]
-            return [max(threshold, 0.5) for threshold in found]
-        return [band.answer_threshold(rates.error)] * len(self.classes)
+            return np.array(
+                [seen.false_alarm_threshold(0, rates.false_flag), seen.false_alarm_threshold(1, rates.error)]
+            )
+        return np.full(len(self.classes), seen.answer_threshold(rates.error))
+
+    @cached_property
+    def corrector(self) -> Corrector:
+        return Corrector(self.held_out, self.knots)
 
     def bars(self, lengths: Ints, rates: Rates) -> Floats:
         """The thresholds for feeds of these lengths. Next to a knot that allows no answer, there is none."""

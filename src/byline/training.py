@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import Any, Literal
 
 import numpy as np
+from threadpoolctl import threadpool_limits
 
 from byline import progress, recipes
 from byline.arrays import Ints
@@ -64,7 +65,8 @@ def train(
     recipe.check([lang for lang, speakers in by_language.items() if len(speakers) >= MIN_AUTHORS])
     languages = dict(base.languages) if base else {}
     prints, learned, failures = [base.trained_on] if base else [], set(), []
-    with limited_to(workers):
+    # Folds already use every core. With one thread each, sums also come out the same on any number of them.
+    with limited_to(workers), threadpool_limits(1, "blas"):
         for lang, speakers in by_language.items():
             accounts = link_accounts(speakers) if split == "accounts" else np.arange(len(speakers))
             feeds, heads = Feeds.of(speakers), {}
@@ -184,7 +186,7 @@ def _report(head: Head, lang: str, trait: str, rates: Rates) -> None:
     needs = (
         [
             (BOT, "human accounts", rates.false_flag, "a higher --false-flag-rate"),
-            (HUMAN, "bot accounts", rates.missed_bot, "--always-answer"),
+            (HUMAN, "bot accounts", rates.error, "a higher --error-rate"),
         ]
         if head.finds_bots
         else [

@@ -14,7 +14,17 @@ from byline import progress
 from byline.cli.console import ProgressDisplay, say
 from byline.errors import BylineError, BylineWarning
 
-_COMMANDS = ("predict", "train", "evaluate", "inspect", "estimate", "explain", "report", "serve", "train-images")
+_COMMANDS = (
+    "predict",
+    "train",
+    "evaluate",
+    "inspect",
+    "estimate",
+    "explain",
+    "report",
+    "serve",
+    "train-images",
+)
 
 
 def run(arguments: Sequence[str]) -> int:

@@ -40,7 +40,9 @@ def _link(authors: Sequence[Author]) -> Ints:
     vectors = _WORDS(Feeds.of(authors, keep_handles=True)).matrix()
     users = np.bincount(vectors.indices)[vectors.indices]
     rare = min(np.clip(_RARE_SHARE * len(authors), *_RARE_BOUNDS), len(authors) / 4)
-    vectors.data = ((1 + np.log(vectors.data)) * (1 + np.log(len(authors) / users)) * (users <= rare)).astype("f")
+    vectors.data = ((1 + np.log(vectors.data)) * (1 + np.log(len(authors) / users)) * (users <= rare)).astype(
+        "f"
+    )
     lengths = np.sqrt(vectors.power(2).sum(axis=1) + _SHORT_FEED)
     vectors.data *= (users > 1) / np.repeat(lengths, np.diff(vectors.indptr))
     vectors.eliminate_zeros()
@@ -57,7 +59,9 @@ def _link(authors: Sequence[Author]) -> Ints:
     members = {at: [at] for at in range(len(authors))}
     refused = set()
     for one, other in _strongest_first(sparse.triu(similarity, 1)):
-        kept, joining = sorted((group_of[one], group_of[other]), key=lambda group: (-len(members[group]), group))
+        kept, joining = sorted(
+            (group_of[one], group_of[other]), key=lambda group: (-len(members[group]), group)
+        )
         pair = kept, joining, len(members[kept]), len(members[joining])
         if kept == joining or pair in refused:
             continue

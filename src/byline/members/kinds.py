@@ -11,7 +11,7 @@ _JOO2019 = ("joo2019", "gensim", "symspellpy", "simplemma")
 # kind: (module, class, the extra that it needs and that extra's modules)
 _KINDS: dict[str, tuple[str, str, tuple[str, ...]]] = {
     "linear": ("linear", "NgramLinear", ()),
-    "style": ("style", "StyleTrees", ()),
+    "style": ("style", "StyleLearner", ()),
     "stack": ("stack", "Stack", ()),
     "joint": ("joint", "Joint", ()),
     "mean": ("ensemble", "WeightedMean", ()),

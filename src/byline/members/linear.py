@@ -13,7 +13,7 @@ from byline.members import svm
 from byline.members.protocol import Evidence, Examples, Span, State
 
 # Scales are kept in one byte and weights in two, so that five traits fit in 20 MB.
-_SCALE_STEP = 1 / 64
+_SCALE_STEP = 1 / 48
 
 
 @dataclass
@@ -21,26 +21,22 @@ class NgramLinear:
     """`shares` gives each kind of n-gram its share of a feed's length. Two classes need one output."""
 
     shares: dict[Ngrams, float]
-    cost: float = 1.0
-    smoothing: float = 20.0  # in feeds: an n-gram that far fewer use counts as used evenly
-    floor: float = 0.1  # the scale of an n-gram that the classes use evenly
+    cost: float = 1.5
+    smoothing: float = 30.0  # in feeds: an n-gram that far fewer use counts as used evenly
+    floor: float = 0.02  # the unevenness of an n-gram that the classes use evenly
     scales_: list[Ints] = field(init=False, repr=False)  # for each kind, a row an output
     weights_: list[Floats] = field(init=False, repr=False)
     biases_: Floats = field(init=False, repr=False)
 
     def fit(self, examples: Examples) -> None:
         examples = examples.take(examples.whole)
-        counted = [examples.feeds.shared(ngrams) for ngrams in self.shares]
-        outputs = [1] if len(examples.classes) == 2 else range(len(examples.classes))
-        rows, sides = (
-            examples.feeds.rows,
-            [examples.labels == label for label in range(len(examples.classes))],
-        )
-        users = [np.array([_users(counts, rows[side]) for side in sides]) for counts in counted]
-        smoothing = min(self.smoothing, len(rows) / 50)
-        self.scales_ = [
-            np.array([self._scale(kind, label, smoothing) for label in outputs]) for kind in users
-        ]
+        counted, rows = [examples.feeds.shared(ngrams) for ngrams in self.shares], examples.feeds.rows
+        sides = [examples.labels == label for label in range(len(examples.classes))]
+        outputs = [1] if len(sides) == 2 else range(len(sides))
+        self.scales_ = []
+        for counts in counted:
+            users = np.array([_users(counts, rows[side]) for side in sides])
+            self.scales_.append(np.array([self._scale(users, label, len(rows)) for label in outputs]))
         fitted = [
             self._fit_output(counted, rows, output, sides[label], examples.seed)
             for output, label in enumerate(outputs)
@@ -48,12 +44,15 @@ class NgramLinear:
         self.weights_ = [np.array([weights[kind] for weights, _ in fitted]) for kind in range(len(counted))]
         self.biases_ = np.array([bias for _, bias in fitted])
 
-    def _scale(self, users: Floats, label: int, smoothing: float) -> Ints:
+    def _scale(self, users: Floats, label: int, feeds: int) -> Ints:
+        """The geometric mean of each bucket's rarity and of how unevenly this class and the rest use it."""
         everyone = users.sum(axis=0)
         sides = np.array([users[label], everyone - users[label]])
-        rates = sides / (sides.sum(axis=1, keepdims=True) + 1) + 2 * smoothing / (everyone.sum() + 1)
-        scale = (self.floor + np.abs(np.log(rates[0] / rates[1]))) * (everyone > 1)
-        return np.minimum(np.rint(scale / _SCALE_STEP), 255).astype(np.uint8)
+        prior = 2 * min(self.smoothing, feeds / 50) / (everyone.sum() + 1)
+        rates = sides / (sides.sum(axis=1, keepdims=True) + 1) + prior
+        unevenness = self.floor + np.abs(np.log(rates[0] / rates[1]))
+        rarity = (1 + np.log((1 + feeds) / (1 + everyone))) * (everyone > 1)
+        return np.minimum(np.rint(np.sqrt(rarity * unevenness) / _SCALE_STEP), 255).astype(np.uint8)
 
     def _fit_output(
         self, counted: list[Counts], rows: Ints, output: int, positive: Bools, seed: int
@@ -63,8 +62,8 @@ class NgramLinear:
             svm.project(c.entries, c.starts, rows, table)[0] for c, table in zip(counted, tables, strict=True)
         ]
         entries, starts = tuple(c.entries for c in counted), tuple(c.starts for c in counted)
-        factors, costs = self._sizes[:, None] / lengths, np.full(len(rows), self.cost)
-        bias = svm.descend(entries, starts, tables, factors, rows, np.where(positive, 1.0, -1.0), costs, seed)
+        factors, signs = self._sizes[:, None] / lengths, np.where(positive, 1.0, -1.0)
+        bias = svm.descend(entries, starts, tables, factors, rows, signs, self.cost, seed)
         return [
             (table[:, 1] * size).astype(np.float16) for table, size in zip(tables, self._sizes, strict=True)
         ], bias
@@ -119,7 +118,7 @@ class NgramLinear:
 def _users(counts: Counts, rows: Ints) -> Floats:
     """How many of the feeds use each bucket."""
     users = np.zeros(counts.buckets, np.float32)
-    svm.presence(counts.entries, counts.starts, rows, np.ones(len(rows)), users)
+    svm.presence(counts.entries, counts.starts, rows, users)
     return users
 
 

@@ -1,8 +1,8 @@
-"""Boosted trees on style measures, learned from feeds of every length."""
+"""Trees or a small network on style measures, learned from feeds of every length."""
 
 from dataclasses import astuple, dataclass, field
 from functools import cached_property
-from typing import Any, Self
+from typing import Any, Literal, Self
 
 import numpy as np
 
@@ -10,26 +10,25 @@ from byline.arrays import Floats
 from byline.features.feeds import Feeds
 from byline.features.ngrams import Ngrams
 from byline.features.style import Style
+from byline.members.perceptron import Perceptron
 from byline.members.protocol import Evidence, Examples, Measure, State
 from byline.members.trees import Trees
 
-_SLICE_WEIGHT = 0.3  # an author has one whole feed and many slices
+_LEARNERS: dict[str, Any] = {"trees": Trees, "perceptron": Perceptron}
 
 
 @dataclass
-class StyleTrees:
+class StyleLearner:
     style: Style
-    boosting: dict[str, Any] = field(default_factory=dict)
-    trees_: Trees = field(init=False, repr=False)
+    learner: Literal["trees", "perceptron"]
+    settings: dict[str, Any] = field(default_factory=dict)
+    fitted_: Trees | Perceptron = field(init=False, repr=False)
     typical_: dict[str, list[float]] = field(init=False, repr=False)  # by class, each measure's median
 
     def fit(self, examples: Examples) -> None:
         matrix, labels = self._measure(examples.feeds), examples.labels
-        weights = np.where(examples.whole, 1.0, _SLICE_WEIGHT)
-        classes = len(examples.classes)
-        self.trees_ = Trees.grow(
-            matrix, labels, classes, weights=weights, seed=examples.seed, **self.boosting
-        )
+        grow = _LEARNERS[self.learner].grow
+        self.fitted_ = grow(matrix, labels, len(examples.classes), seed=examples.seed, **self.settings)
         self.typical_ = {
             examples.classes[label]: np.median(matrix[examples.whole & (labels == label)], axis=0).tolist()
             for label in np.unique(labels)
@@ -39,11 +38,11 @@ class StyleTrees:
         return feeds.shared(self.style)[feeds.rows]
 
     def score(self, feeds: Feeds) -> Floats:
-        return self.trees_.score(self._measure(feeds))
+        return self.fitted_.score(self._measure(feeds))
 
     def explain(self, feed: Feeds) -> Evidence:
         values = self._measure(feed)[0]
-        constant, moved = self.trees_.contributions(values)
+        constant, moved = self.fitted_.contributions(values)
         phrases = zip(self.style.phrases, values.tolist(), self._typical, moved, strict=True)
         measures = [
             Measure(
@@ -65,13 +64,15 @@ class StyleTrees:
 
     def state(self) -> State:
         repeats = [[name, astuple(ngrams)] for name, ngrams in self.style.repeats]
-        arrays = self.trees_.arrays() | {"typical": np.array([*self.typical_.values()])}
-        return State("style", {"repeats": repeats, "classes": [*self.typical_]}, arrays)
+        arrays = self.fitted_.arrays() | {"typical": np.array([*self.typical_.values()])}
+        return State(
+            "style", {"learner": self.learner, "repeats": repeats, "classes": [*self.typical_]}, arrays
+        )
 
     @classmethod
     def restore(cls, state: State) -> Self:
-        member = cls(Style(tuple((name, Ngrams(*ngrams)) for name, ngrams in state.settings["repeats"])))
-        arrays = dict(state.arrays)
+        style = Style(tuple((name, Ngrams(*ngrams)) for name, ngrams in state.settings["repeats"]))
+        member, arrays = cls(style, state.settings["learner"]), dict(state.arrays)
         member.typical_ = dict(zip(state.settings["classes"], arrays.pop("typical").tolist(), strict=True))
-        member.trees_ = Trees(**arrays)
+        member.fitted_ = _LEARNERS[member.learner](**arrays)
         return member

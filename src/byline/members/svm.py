@@ -16,11 +16,11 @@ _BIAS = 0.1  # the square of a constant feature; rows have so much in common tha
 
 
 @compiled
-def presence(entries: Ints, starts: Ints, rows: Ints, weights: Floats, totals: Floats) -> None:
-    """Add each row's weight to the total of every bucket that it has."""
-    for at, row in enumerate(rows):
+def presence(entries: Ints, starts: Ints, rows: Ints, totals: Floats) -> None:
+    """Count the rows that have each bucket."""
+    for row in rows:
         for entry in entries[starts[row] : starts[row + 1]]:
-            totals[entry >> _SHIFT] += weights[at]
+            totals[entry >> _SHIFT] += 1
 
 
 @compiled
@@ -46,7 +46,7 @@ def descend(
     factors: Floats,
     rows: Ints,
     signs: Floats,
-    costs: Floats,
+    cost: float,
     seed: int,
 ) -> float:
     """Fit the weights in place, and return the bias.
@@ -68,8 +68,8 @@ def descend(
                 for entry in entries[kind][starts[kind][row] : starts[kind][row + 1]]:
                     total += FREQUENCY[entry & _MASK] * table[entry >> _SHIFT, 1]
                 score += total * factors[kind, at]
-            gradient = signs[at] * score - 1 + duals[at] / (2 * costs[at])
-            step = max(-duals[at], -gradient / (1 + _BIAS + 1 / (2 * costs[at])))
+            gradient = signs[at] * score - 1 + duals[at] / (2 * cost)
+            step = max(-duals[at], -gradient / (1 + _BIAS + 1 / (2 * cost)))
             if step == 0:
                 resting[at] = int(gradient * 10)  # well beyond the margin: look again later
                 continue

@@ -7,6 +7,7 @@ import numpy as np
 from byline.arrays import Bools, Floats, Ints
 
 CONFIDENCE = 0.9
+_SOURCE = 1.5  # how far over the rate one source's own accounts may be
 NEVER = 1.0  # a threshold that no probability is above
 
 
@@ -31,7 +32,7 @@ class HeldOut:
     def false_alarm_threshold(self, label: int, rate: float) -> float:
         """The lowest threshold above which at most `rate` of other classes' accounts would get this label.
 
-        The bound holds for all of them together; and no one source may be over twice the rate.
+        The bound holds for all of them together; and no one source may be far over the rate.
         """
         others = self.take(self.labels != label)
         threshold = others._allowing(label, rate)
@@ -55,9 +56,6 @@ class HeldOut:
         shares, wrong = self.shares[order], (self.probabilities.argmax(axis=1) != self.labels)[order]
         allowed = _bounded(np.cumsum(shares * wrong), np.cumsum(shares), rate)
         return float(np.append(top[order][1:], 0)[allowed][-1]) if allowed.any() else NEVER
-
-
-_SOURCE = 1.0
 
 
 def accounts_needed(rate: float) -> int:

@@ -4,6 +4,7 @@ A model's mean probability for a class is a mix of what it gives each true class
 that mix at each feed length, and undoing it leaves a value for each author whose mean is the true share.
 """
 
+from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
@@ -29,7 +30,7 @@ class Corrector:
         # By draw, knot, true class and stated class. Draw 0 is the estimate; the rest are what it might be.
         self._mixes = np.stack([_mixes(held_out, label, len(knots), rng) for label in range(classes)], axis=2)
         self._knots = knots
-        self._undoers: dict[int, Floats] = {}
+        self._undoer = lru_cache(maxsize=None)(self._undo)
 
     def correct(self, probabilities: Floats, lengths: Ints, weights: Floats) -> tuple[Floats, Floats]:
         """Each author's corrected values; and their weighted sum under each draw of the model's errors."""
@@ -41,11 +42,9 @@ class Corrector:
             sums += weights[these] @ probabilities[these] @ undo[1:]
         return values, sums
 
-    def _undoer(self, length: int) -> Floats:
-        if length not in self._undoers:
-            mixes = np.einsum("k,dkts->dts", between(self._knots, np.array([length]))[0], self._mixes)
-            self._undoers[length] = np.linalg.inv(mixes + 1e-6 * np.eye(mixes.shape[1]))
-        return self._undoers[length]
+    def _undo(self, length: int) -> Floats:
+        mixes = np.einsum("k,dkts->dts", between(self._knots, np.array([length]))[0], self._mixes)
+        return np.linalg.inv(mixes + 1e-6 * np.eye(mixes.shape[1]))
 
 
 def _mixes(held_out: HeldOut, label: int, bands: int, rng: np.random.Generator) -> Floats:
