@@ -1,0 +1,111 @@
+"""CSV and TSV."""
+
+import csv
+import io
+from collections.abc import Iterator
+from itertools import islice
+from typing import IO
+
+from byline.errors import BylineError
+from byline.readers import limits
+from byline.readers.files import File
+from byline.readers.grids import HEADER_ROWS, Block, IsHeader, Lines, blocks, find_header
+from byline.readers.rows import Origin
+from byline.readers.skips import Skips
+
+_FORMATS = {",": "CSV", "\t": "TSV", ";": "CSV with semicolons", "|": "CSV with bars"}
+_PIECE = 1 << 16
+
+
+def read_delimited(
+    file: File, encoding: str, is_header: IsHeader, origin: Origin, skips: Skips
+) -> Iterator[Block]:
+    # The csv module has one limit for the whole process. Ours is checked on the lines that it is given.
+    csv.field_size_limit(max(csv.field_size_limit(), 2 * limits.RECORD_CHARACTERS))
+    with file.open_text(encoding) as stream:
+        start = _whole_lines(stream, _PIECE, origin, 1)
+        if "\0" in start[:200]:
+            raise UnicodeError
+        delimiter = _delimiter(start, is_header)
+        origin.format = _FORMATS[delimiter]
+        yield from blocks(_pieces(start, stream, delimiter, origin, skips), is_header, origin, skips)
+
+
+def _delimiter(start: str, is_header: IsHeader) -> str:
+    """The one that makes a header of an early line; the posts, full of commas, have no say."""
+    lines = start.split("\n")[:HEADER_ROWS]
+    widths = {}
+    for delimiter in _FORMATS:
+        rows = [next(csv.reader([line], delimiter=delimiter, skipinitialspace=True)) for line in lines]
+        if (at := find_header(rows, is_header)) is not None:
+            widths[delimiter] = (-at, len(rows[at]))
+    return max(widths, key=widths.__getitem__) if widths else max(_FORMATS, key=lines[0].count)
+
+
+def _pieces(text: str, stream: IO[str], delimiter: str, origin: Origin, skips: Skips) -> Iterator[Lines]:
+    line = 1
+    ended = False
+    while text:
+        lines = io.StringIO(text).readlines()
+        # A quote that is still open this far on was never meant to be one.
+        final = ended or len(text) > 2 * limits.POST_CHARACTERS + _PIECE
+        piece, used = _parse(lines, line, final, ended, delimiter, origin, skips)
+        yield piece
+        line += used
+        text = "".join(lines[used:])
+        more = _whole_lines(stream, max(_PIECE, len(text)), origin, line + len(lines) - used)
+        while not text and more.isspace():
+            line += more.count("\n")
+            more = _whole_lines(stream, _PIECE, origin, line)
+        text, ended = text + more, not more
+
+
+def _parse(
+    lines: list[str], first: int, final: bool, ended: bool, delimiter: str, origin: Origin, skips: Skips
+) -> tuple[Lines, int]:
+    """The rows in these lines, and how many lines they used. A stray quote costs one line, not the rest."""
+    starts: list[int] = []
+    rows: list[list[str]] = []
+    used = 0
+    while used < len(lines):
+        offset = used
+        rest = map(lines.__getitem__, range(used, len(lines))) if used else islice(lines, None)
+        reader = csv.reader(rest, delimiter=delimiter, strict=True, skipinitialspace=True)
+        try:
+            for row in reader:
+                rows.append(row)
+                starts.append(first + used)
+                used = offset + reader.line_num
+        except csv.Error as error:
+            if "end of data" in str(error) and not (ended or (final and used == 0)):
+                break
+            if (row := _loosely(lines[used], delimiter)) is None:
+                skips.bad("unclosed quote", origin.at(first + used))
+            else:
+                rows.append(row)
+                starts.append(first + used)
+            used += 1
+    return (starts, rows), used
+
+
+def _loosely(line: str, delimiter: str) -> list[str] | None:
+    """A line whose quotes break the rules: they are part of the text, or have blanks after them."""
+    if line.count('"') % 2 and delimiter != "\t":
+        return None
+    cells = line.rstrip("\n").split(delimiter)
+    if all(cell.rstrip().endswith('"') for cell in cells if cell.lstrip().startswith('"')) or (
+        delimiter != "\t" and any(cell.count('"') % 2 for cell in cells)
+    ):
+        return next(csv.reader([line.rstrip("\n")], delimiter=delimiter, skipinitialspace=True))
+    return cells
+
+
+def _whole_lines(stream: IO[str], size: int, origin: Origin, line: int) -> str:
+    text = stream.read(size)
+    rest = stream.readline(limits.RECORD_CHARACTERS)
+    if len(rest) == limits.RECORD_CHARACTERS:
+        raise BylineError(
+            f"{origin.at(line + text.count(chr(10)))} is over the limit of {limits.RECORD_CHARACTERS:,} "
+            "characters. A table should have one post a row."
+        )
+    return text + rest

@@ -1,0 +1,41 @@
+"""A corpus is made of parts: PAN folders, posts that were grouped, authors given in Python."""
+
+from collections.abc import Container, Iterator, Sequence
+from typing import NamedTuple, Protocol
+
+from byline.authors import Author
+from byline.readers import limits
+from byline.readers.skips import NO_TEXT, Skips
+
+TOO_LONG = f"post over {limits.POST_CHARACTERS:,} characters"
+
+
+class Name(NamedTuple):
+    """What is known of an author before the posts are read; enough to find its labels."""
+
+    id: str
+    handle: str | None = None
+    lang: str | None = None
+
+
+class Part(Protocol):
+    @property
+    def has_handles(self) -> bool: ...
+
+    def __len__(self) -> int: ...
+
+    def names(self) -> Iterator[Name]: ...
+
+    def authors(self, wanted: Container[int], skips: Skips) -> Iterator[Author]:
+        """New objects for the authors at these positions."""
+
+
+def faults(texts: Sequence[str]) -> dict[int, str]:
+    """Why texts cannot be scored, by position."""
+    if all(map(str.strip, texts)) and max(map(len, texts), default=0) <= limits.POST_CHARACTERS:
+        return {}
+    return {
+        at: TOO_LONG if len(text) > limits.POST_CHARACTERS else NO_TEXT
+        for at, text in enumerate(texts)
+        if len(text) > limits.POST_CHARACTERS or not text.strip()
+    }
