@@ -1,0 +1,1 @@
+"""Profiles to files, each of which appears whole or not at all."""

@@ -1,0 +1,32 @@
+"""Where an output goes and in what format, settled before any long work."""
+
+from collections.abc import Iterable
+from pathlib import Path
+
+from byline.errors import BylineError
+from byline.files import refuse_overwriting
+
+_BY_SUFFIX = {".csv": "csv", ".jsonl": "jsonl", ".ndjson": "jsonl", ".parquet": "parquet"}
+
+
+def choose_format(format: str | None, output: Path | None, terminal: bool) -> str:
+    """The format asked for; else the output's extension; else a table for people and JSONL for pipes."""
+    if output is None:
+        if format not in (None, "table", "csv", "jsonl"):
+            raise BylineError(f"--format {format} cannot go to standard output. Say where with -o.")
+        return format or ("table" if terminal else "jsonl")
+    if format == "table":
+        raise BylineError("--format table is for the terminal. Leave out -o, or choose another format.")
+    if chosen := format or _BY_SUFFIX.get(output.suffix.lower()):
+        return chosen
+    raise BylineError(f"{output}: no format has that extension. Use .csv, .jsonl, .parquet or --format.")
+
+
+def protect_inputs(output: Path, inputs: Iterable[str | Path | None]) -> None:
+    """Stop if the output is an input, holds one, or is something already in an input's folder."""
+    paths = [Path(given).expanduser() for given in inputs if given and given != "-"]
+    refuse_overwriting(output, paths)
+    if output.is_file() or (output.is_dir() and any(output.iterdir())):
+        for path in paths:
+            if output.resolve().is_relative_to(path.resolve()):
+                raise BylineError(f"{output} is part of the input {path}. Give -o a place outside it.")

@@ -1,0 +1,59 @@
+"""One record a profile: JSONL, CSV and Parquet."""
+
+import csv
+import re
+from codecs import getwriter
+from collections.abc import Callable, Iterable, Sequence
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import BinaryIO
+
+import orjson
+
+from byline.authors import Profile
+from byline.writers.columns import number_columns
+
+# Where a spreadsheet would see a formula begin. Some split cells at semicolons or tabs, whatever the quotes.
+_FORMULA = re.compile(r"""(?:^|(?<=[;\t\r\n]))(?=[\s"]*[=+\-@＝＋－＠])|^(?=[\t\r])""")
+_SQL_TYPES = {int: "BIGINT", float: "DOUBLE", str: "VARCHAR"}
+
+
+Write = Callable[[Iterable[Profile], Sequence[str]], None]
+
+
+def write_jsonl(profiles: Iterable[Profile], columns: Sequence[str], stream: BinaryIO) -> None:
+    for profile in profiles:
+        stream.write(orjson.dumps(profile, option=orjson.OPT_APPEND_NEWLINE))
+
+
+def write_csv(profiles: Iterable[Profile], columns: Sequence[str], stream: BinaryIO) -> None:
+    """Text that a spreadsheet would run as a formula gets an apostrophe in front."""
+    writer = csv.writer(getwriter("utf-8")(stream))
+    writer.writerow(map(_inert, columns))
+    writer.writerows([_inert(profile.get(name)) for name in columns] for profile in profiles)
+
+
+STREAMED = {"csv": write_csv, "jsonl": write_jsonl}
+
+
+def _inert(cell: object) -> object:
+    return _FORMULA.sub("'", cell) if isinstance(cell, str) else cell
+
+
+def write_parquet(profiles: Iterable[Profile], columns: Sequence[str], path: Path) -> None:
+    """The columns' types are declared, so that ids stay text and an empty column keeps its type."""
+    import duckdb
+
+    numbers = number_columns(columns)
+    types = {name: _SQL_TYPES[numbers.get(name, str)] for name in columns}
+    with TemporaryDirectory(prefix="byline-") as folder:
+        staged = Path(folder, "profiles.jsonl")
+        with staged.open("wb") as stream:
+            write_jsonl(profiles, columns, stream)
+        settings = {"autoinstall_known_extensions": False, "temp_directory": folder}
+        try:
+            with duckdb.connect(config={**settings}) as database:
+                table = database.read_json(str(staged), columns=types, format="newline_delimited")
+                table.write_parquet(str(path.absolute()), compression="zstd", use_tmp_file=False)
+        except duckdb.IOException as error:
+            raise OSError(str(error)) from error
