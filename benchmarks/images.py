@@ -8,6 +8,7 @@ The CNNs resume from their checkpoints and the backbone's vectors are kept, in `
 """
 
 import csv
+import shutil
 import sys
 import time
 from dataclasses import replace
@@ -55,13 +56,19 @@ def with_interval(right):
     return "{:.3f} ({:.3f}–{:.3f})".format(*accuracy_interval(np.array([*right]), np.arange(len(right))))
 
 
+def fewer_portraits():
+    """Every fourth image: enough for the backbone, at a quarter of the embedding."""
+    for path in files("portrait", "train")[::4]:
+        (OUT / "portraits" / path.parent.name).mkdir(parents=True, exist_ok=True)
+        shutil.copyfile(path, OUT / "portraits" / path.parent.name / path.name)
+    return OUT / "portraits"
+
+
 def single_images():
     right, rows = {}, []
-    for name in MEMBERS:
+    for name, selfies in zip(MEMBERS, (IMAGES / "portrait/train", fewer_portraits()), strict=True):
         options = {"epochs": 20, "selfie_epochs": 5, "batch_size": 32, "checkpoint": OUT / "checkpoint"}
-        held = train_images(
-            IMAGES / "gender/train", OUT / name, selfies=IMAGES / "portrait/train", member=name, **options
-        )
+        held = train_images(IMAGES / "gender/train", OUT / name, selfies=selfies, member=name, **options)
         member = trained(name)
         for task, part in zip(TASKS, ("finder", "classifier"), strict=True):
             right[name, task], shifted = answers(member, task, "test"), answers(member, task, "test_shift")

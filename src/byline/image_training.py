@@ -86,7 +86,7 @@ def train_images(
         Path(output), Path(checkpoint) if checkpoint else None, [of.folder for of in folders.values()]
     )
 
-    names, parts, validation = folders["classifier"].classes, {}, {}
+    names, validation = folders["classifier"].classes, {}
     trained: Member
     if member == "cnn":
         from byline.members.neural.cnn import Schedule
@@ -96,13 +96,14 @@ def train_images(
         for part, found in folders.items():
             kept = Path(checkpoint) / f"{part}.safetensors" if checkpoint else None
             networks[part], validation[part] = _cnn(found, Schedule(passes[part], batch_size, seed), kept)
-        trained = SelfieCnns(**networks, classes=names)
+        trained = SelfieCnns(networks["classifier"], networks.get("finder"), classes=names)
     elif encoder := _encoder_named(member):
         from byline.members.neural.backbone import Backbone
 
+        heads = {}
         for part, found in folders.items():
-            parts[part], validation[part] = _head(found, encoder, seed)
-        trained = Backbone(encoder, parts, classes=names)
+            heads[part], validation[part] = _head(found, encoder, seed)
+        trained = Backbone(encoder, heads, classes=names)
     else:
         raise BylineError(f"--member is cnn, backbone or backbone:ID_OR_FOLDER, not {member!r}.")
     state = trained.state()

@@ -106,7 +106,7 @@ def test_unusable_images_say_why(tmp_path, monkeypatch):
     assert decode(saved(Image.new("1", (8001, 8000)), "PNG"), 8) == "oversized"
     assert decode(saved(Image.new("1", (14000, 14000)), "PNG"), 8) == "oversized"
     (tmp_path / "heavy.jpg").write_bytes(whole)
-    monkeypatch.setattr(images, "MAX_BYTES", len(whole) - 1)
+    monkeypatch.setattr(images, "IMAGE_BYTES", len(whole) - 1)
     assert decode(tmp_path / "heavy.jpg", 8) == "oversized"
 
 
@@ -136,7 +136,7 @@ def test_each_image_is_viewed_and_reported_once(tmp_path):
     ]
     assert viewer.seen == 2
     assert views.owners.tolist() == [0, 0, 2]
-    np.testing.assert_array_equal(views.rows[views.index], [RED, BLUE, BLUE])
+    np.testing.assert_array_equal(views.rows[views.places], [RED, BLUE, BLUE])
 
 
 def test_a_long_album_is_sampled_evenly(monkeypatch):

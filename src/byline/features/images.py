@@ -15,11 +15,12 @@ import numpy as np
 from byline import progress
 from byline.arrays import Floats, Ints
 from byline.authors import Author, Image
-from byline.errors import warn
+from byline.errors import BylineError, warn
 from byline.features.feeds import Feeds
 from byline.parallel import ordered_map
+from byline.readers.limits import IMAGE_BYTES
 
-MAX_BYTES, MAX_PIXELS = 64 * 2**20, 64_000_000
+MAX_PIXELS = 64_000_000
 MAX_IMAGES = 200  # of one author
 MISSING, BROKEN, OVERSIZED = "missing", "broken", "oversized"
 
@@ -43,8 +44,8 @@ class Views(NamedTuple):
 
     images: list[Image]
     rows: Floats
-    index: Ints  # into both, feed after feed
-    owners: Ints  # the feed that each entry of `index` belongs to
+    places: Ints  # in both, feed after feed
+    owners: Ints  # the feed that each entry of `places` belongs to
 
 
 def decode(image: Image, side: int) -> Ints | str:
@@ -55,7 +56,7 @@ def decode(image: Image, side: int) -> Ints | str:
     try:
         if isinstance(image, Path) and not image.is_file():
             return MISSING
-        if isinstance(image, Path) and image.stat().st_size > MAX_BYTES:
+        if isinstance(image, Path) and image.stat().st_size > IMAGE_BYTES:
             return OVERSIZED
         picture = Pillow.open(BytesIO(image.read_bytes()), formats=_FORMATS)
         if picture.width * picture.height > MAX_PIXELS:
@@ -75,6 +76,8 @@ def decode(image: Image, side: int) -> Ints | str:
         return np.asarray(flat)
     except FileNotFoundError:
         return MISSING
+    except BylineError:
+        return f"{OVERSIZED} or {BROKEN} in an archive"
     except (Pillow.DecompressionBombError, Pillow.DecompressionBombWarning):
         return OVERSIZED
     except Exception:  # what a decoder raises on damaged bytes is not a closed list
@@ -109,15 +112,15 @@ def views_of(feeds: Feeds, viewer: Viewer) -> Views:
     """Every slice of an author has that author's images. Each is viewed once for all folds and traits."""
     albums = [_album(author) for author in feeds.authors]
     rows = feeds.posts.shared(_Memory(viewer)).recall([image for album in albums for image in album])
-    places: dict[Image, int] = {}
+    usable: dict[Image, int] = {}
     entries = [
-        (places.setdefault(image, len(places)), feed)
+        (usable.setdefault(image, len(usable)), feed)
         for feed, album in enumerate(albums)
         for image in album
         if rows[image] is not None
     ]
-    index, owners = np.array(entries, np.int64).reshape(-1, 2).T
-    return Views(list(places), np.array([rows[image] for image in places]), index, owners)
+    places, owners = np.array(entries, np.int64).reshape(-1, 2).T
+    return Views(list(usable), np.array([rows[image] for image in usable]), places, owners)
 
 
 def _album(author: Author) -> list[Image]:

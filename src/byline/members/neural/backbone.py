@@ -69,7 +69,7 @@ class Backbone(ImageMember):
             if (count := len(np.unique(accounts[labels == label]))) < FOLDS:
                 raise BylineError(
                     f"Of the training accounts labelled {name} in {examples.lang}, {count} have a usable "
-                    f"image; the backbone needs {FOLDS} or more. Add their images, or train without --images."
+                    f"image; the backbone needs {FOLDS} or more. Add their images, or narrow --traits."
                 )
         self.heads_ = {"classifier": fit_head(means, labels, accounts, examples.seed)}
 
@@ -101,9 +101,9 @@ class Backbone(ImageMember):
 
     def _means(self, feeds: Feeds) -> tuple[Bools, Floats]:
         """Which feeds have a usable image, and the mean vector of each of those."""
-        _, rows, index, owners = views_of(feeds, self.encoder)
+        _, rows, places, owners = views_of(feeds, self.encoder)
         counts = np.bincount(owners, minlength=len(feeds))
         shares = csr_array(
-            (1 / counts[owners], (owners, index)), shape=(len(feeds), len(rows)), dtype=np.float32
+            (1 / counts[owners], (owners, places)), shape=(len(feeds), len(rows)), dtype=np.float32
         )
         return counts > 0, (shares @ rows)[counts > 0]

@@ -4,15 +4,17 @@ import json
 import zlib
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import Any, Self
+from typing import Self
 
 import numpy as np
 import torch
 from transformers import AutoConfig, AutoModel
 from transformers.models.auto.image_processing_auto import AutoImageProcessor
 
+from byline import progress
 from byline.arrays import Floats, Ints
 from byline.errors import BylineError
+from byline.members.neural.encoder import _plain, _quietly
 from byline.members.neural.precision import cpu_halves
 from byline.members.neural.weights import device, from_arrays, to_arrays
 from byline.members.protocol import State
@@ -36,25 +38,26 @@ class ImageEncoder:
     def fetch(cls, name: str) -> Self:
         """From the Hugging Face hub or a folder. None of its code is run, and no pickle is opened."""
         try:
-            config = AutoConfig.from_pretrained(name, trust_remote_code=False)
-            config = getattr(config, "vision_config", config)  # of an image and text model, such as CLIP
-            processor = AutoImageProcessor.from_pretrained(name, backend="pil", trust_remote_code=False)
-            network = AutoModel.from_pretrained(
-                name, config=config, dtype=torch.float32, use_safetensors=True, trust_remote_code=False
-            )
+            with progress.task(f"Loading {name}"), _quietly():
+                config = AutoConfig.from_pretrained(name, trust_remote_code=False)
+                config = getattr(config, "vision_config", config)  # of an image and text model, such as CLIP
+                processor = AutoImageProcessor.from_pretrained(name, backend="pil", trust_remote_code=False)
+                network = AutoModel.from_pretrained(
+                    name, config=config, dtype=torch.float32, use_safetensors=True, trust_remote_code=False
+                )
             size = processor.crop_size or processor.size
             settings = {
                 "side": size.height or size.shortest_edge,
                 "mean": processor.image_mean if processor.do_normalize else 0,
                 "spread": processor.image_std if processor.do_normalize else 1,
-                "config": json.loads(network.config.to_json_string()),
+                "config": _plain(json.loads(network.config.to_json_string())),
             }
             encoder = cls.of(State("image-encoder", json.loads(json.dumps(settings)), to_arrays(network)))
             encoder.view(np.zeros((1, encoder.side, encoder.side, 3), np.uint8))
         except Exception as error:  # the hub's client, the files and the network each have their own
-            cause = str(error).strip().partition("\n")[0]
+            cause = str(error).strip().partition("\n")[0].rstrip(".")
             raise BylineError(
-                f"The image encoder {name} could not be loaded: {cause} Name a Hugging Face id or a folder "
+                f"The image encoder {name} could not be loaded: {cause}. Name a Hugging Face id or a folder "
                 "with config.json, preprocessor_config.json and model.safetensors."
             ) from error
         return encoder
@@ -79,13 +82,9 @@ class ImageEncoder:
 
     @cached_property
     def _network(self) -> torch.nn.Module:
-        # A config can name an attention kernel to download; a model folder must not.
-        config: dict[str, Any] = self.state.settings["config"]
-        config = {key: value for key, value in config.items() if "_implementation" not in key}
+        config = AutoConfig.for_model(**_plain(self.state.settings["config"]))
         attention = "eager" if cpu_halves() else None  # there it outruns the fused kernel
-        network = AutoModel.from_config(
-            AutoConfig.for_model(**config), attn_implementation=attention, trust_remote_code=False
-        )
+        network = AutoModel.from_config(config, attn_implementation=attention, trust_remote_code=False)
         from_arrays(network, self.state.arrays)
         for layer in network.modules():
             if isinstance(layer, torch.nn.Linear) and cpu_halves():

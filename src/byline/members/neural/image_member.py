@@ -38,10 +38,10 @@ class ImageMember(ABC):
         """It has learned from its folders, and stays as it is."""
 
     def score(self, feeds: Feeds) -> Floats:
-        _, rows, index, owners = views_of(feeds, self.viewer)
+        _, rows, places, owners = views_of(feeds, self.viewer)
         voting, probabilities = self._votes(rows)
-        counts = np.bincount(owners[voting[index]], minlength=len(feeds))
-        return pool(probabilities[index[voting[index]]], counts, "sure")[0]
+        counts = np.bincount(owners[voting[places]], minlength=len(feeds))
+        return pool(probabilities[places[voting[places]]], counts, "sure")[0]
 
     def explain(self, feed: Feeds) -> Evidence:
         images, rows, _, _ = views_of(feed, self.viewer)
