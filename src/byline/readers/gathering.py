@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, Any
 from byline import progress
 from byline.authors import Author
 from byline.errors import BylineError
-from byline.readers.exports import read_json
+from byline.readers.exports import Export, read_json
 from byline.readers.files import IMAGE_SUFFIXES, File, Folder, Zip, locate, untar
 from byline.readers.formats import JSON_SUFFIXES, SHEET_SUFFIXES, TEXT_SUFFIXES, kind_of, table_blocks
 from byline.readers.frames import is_frame, read_frame
@@ -100,7 +100,9 @@ class Gathering:
             )
 
     def _add_records(self, records: list[dict[str, Any]]) -> None:
-        raise BylineError("records")
+        origin = Origin("the list of records", unit="item")
+        export = Export(File(Folder(Path.cwd()), ""), origin, self.options, self.skips)
+        self._add_rows(origin, export.rows([(range(1, len(records) + 1), records)]))
 
     def _add_path(self, given: str | os.PathLike[str]) -> None:
         found = locate(given)

@@ -1,10 +1,10 @@
-"""JSON records to posts. A record of a known platform is read as such; any other is a row of a table."""
+"""JSON records as rows of a table."""
 
 from collections.abc import Iterator, Sequence
 from itertools import chain, repeat
 from typing import Any
 
-from byline.readers.columns import plain
+from byline.readers.columns import is_author_column, plain
 from byline.readers.grids import Block
 from byline.readers.json_values import WRAPPERS, Records
 
@@ -25,11 +25,13 @@ def _items(record: Any) -> Sequence[Any]:
     for key, value in record.items():
         if not isinstance(value, list):
             continue
-        beside = {name: cell for name, cell in record.items() if name != key}
-        if plain(key) in _FEEDS and beside.keys() & {"author", "user", "author_id", "user_id", "handle"}:
+        if plain(key) in _FEEDS and any(map(is_author_column, record)):
             # {"author": "ana", "posts": [...]}; with no posts, the author still counts
+            beside = {name: cell for name, cell in record.items() if name != key}
             return [beside | (post if isinstance(post, dict) else {"text": post}) for post in value or [""]]
-        if key in WRAPPERS and "includes" not in record and all(isinstance(item, dict) for item in value):
+        is_page = key == "data" and not record.keys().isdisjoint(("includes", "meta", "__twarc"))
+        is_post = not record.keys().isdisjoint(("text", "body", "content"))
+        if key in WRAPPERS and not (is_page or is_post) and all(isinstance(item, dict) for item in value):
             return value
     if record and all(isinstance(feed, list) and {*map(type, feed)} <= {str} for feed in record.values()):
         return [{"author": author, "text": text} for author, feed in record.items() for text in feed or [""]]
