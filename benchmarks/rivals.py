@@ -1,12 +1,6 @@
-"""Out-of-fold answers of the scikit-learn baseline and of fastText on the fixed folds, kept in `work/`.
+"""Out-of-fold answers of the scikit-learn baseline on the fixed folds, kept in `work/`."""
 
-fastText is optional: `pip install fasttext`.
-"""
-
-import re
-import tempfile
 from functools import cache
-from itertools import product
 
 import numpy as np
 from scipy import sparse

@@ -1,5 +1,6 @@
 """The command line: thin wrappers round the public functions."""
 
+import gc
 import os
 import signal
 import sys
@@ -48,7 +49,13 @@ def run(arguments: Sequence[str]) -> int:
 
 def main() -> None:
     signal.signal(signal.SIGTERM, signal.default_int_handler)  # so that drafts are cleared away
-    sys.exit(run(sys.argv[1:]))
+    # Start-up is a third of a large prediction. Most of the collector's passes would fall in it and find
+    # nothing, and BLAS would start threads that byline's own leave no work for.
+    gc.set_threshold(200_000, 20, 20)
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    status = run(sys.argv[1:])
+    gc.freeze()
+    sys.exit(status)
 
 
 def _app(arguments: Sequence[str]) -> App:

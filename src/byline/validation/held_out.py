@@ -7,7 +7,7 @@ import numpy as np
 from byline.arrays import Bools, Floats, Ints
 
 CONFIDENCE = 0.9
-_SOURCE = 1.5  # how far over the rate one source's own accounts may be
+_LEEWAY = 1.25  # how far over the rate the checks beside the bound may be
 NEVER = 1.0  # a threshold that no probability is above
 
 
@@ -38,7 +38,7 @@ class HeldOut:
         threshold = others._allowing(label, rate)
         for source in np.unique(others.sources):
             threshold = max(
-                threshold, others.take(others.sources == source)._allowing(label, _SOURCE * rate, False)
+                threshold, others.take(others.sources == source)._allowing(label, _LEEWAY * rate, False)
             )
         return threshold
 
@@ -55,6 +55,8 @@ class HeldOut:
         order = np.argsort(-top, kind="stable")
         shares, wrong = self.shares[order], (self.probabilities.argmax(axis=1) != self.labels)[order]
         allowed = _bounded(np.cumsum(shares * wrong), np.cumsum(shares), rate)
+        # Among so many cuts one may pass by luck, so the probabilities themselves have to agree.
+        allowed &= np.cumsum(shares * (1 - top[order])) <= _LEEWAY * rate * np.cumsum(shares)
         return float(np.append(top[order][1:], 0)[allowed][-1]) if allowed.any() else NEVER
 
 
