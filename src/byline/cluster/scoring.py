@@ -1,0 +1,186 @@
+"""The task graph: deal each source into buckets, shuffle, and score each bucket.
+
+Every task is a pure function of its inputs, so Dask can run it again when a worker is lost.
+"""
+
+import math
+import pickle
+import re
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any, NamedTuple
+
+import dask
+import dask.dataframe as dd
+import distributed
+import pandas as pd
+import pyarrow as pa
+
+from byline import progress
+from byline.authors import Profile
+from byline.cluster.buckets import Reading, collect, deal, list_files, options_of
+from byline.errors import BylineError, BylineWarning, warn
+from byline.files import replacing_file, replacing_folder
+from byline.members.protocol import State
+from byline.model import Model
+from byline.readers import choose_columns
+from byline.readers.skips import Skips
+from byline.writers.columns import number_columns, with_handle
+from byline.writers.records import write_parquet
+
+_BUCKET_BYTES = 32_000_000  # of input on disk, which may be compressed to a tenth
+_PART = re.compile(r"byline-\d+\.parquet")
+_PANDAS_TYPES = {int: "int64", float: "float64", str: "string[pyarrow]"}
+_CONNECT_SECONDS = 10
+
+
+class _Scored(NamedTuple):
+    profiles: list[Profile]
+    columns: list[str]
+    skipped: list[Skips]
+
+
+def predict_frame(
+    model: Model, posts: dd.DataFrame, *, reading: Reading | None = None, **options: Any
+) -> dd.DataFrame:
+    """A lazy frame of profiles, from a Dask frame with one post a row and authors in any partitions.
+
+    `reading` holds `byline.read`'s column names, `lang` and `strict`; `options` are those of `Model.predict`.
+    """
+    reading = reading or {}
+    model.predict([], **options)  # a wrong option is refused here, not on a worker
+    columns = model.columns(options.get("traits"))
+    if (
+        "handle"
+        in choose_columns([*map(str, posts.columns)], options_of(reading).named, "the data frame").roles()
+    ):
+        columns = with_handle(columns)
+    state, buckets = _once(model), _shuffled(posts.to_delayed(), posts.npartitions, reading)
+    parts = [dask.delayed(_score_frame)(bucket, state, reading, options, columns) for bucket in buckets]
+    return dd.from_delayed(parts, meta=_frame([], columns))
+
+
+def predict_files(
+    model: Model,
+    inputs: Sequence[str | Path],
+    output: Path,
+    *,
+    scheduler: str,
+    reading: Reading | None = None,
+    **options: Any,
+) -> None:
+    """Fill `output` with Parquet parts. The workers must see the inputs and `output` at the same paths."""
+    reading = reading or {}
+    model.predict([], **options)
+    files = list_files(inputs, reading)
+    with replacing_folder(output, _holds_parts) as folder, _connected(scheduler) as client:
+        size = sum(file.stat().st_size for file in files)
+        count = max(2 * sum(client.nthreads().values()), math.ceil(size / _BUCKET_BYTES))
+        state, paths = _once(model), [folder / f"byline-{number:05}.parquet" for number in range(count)]
+        tasks = [
+            dask.delayed(_score_part)(bucket, state, reading, options, path)
+            for bucket, path in zip(_shuffled(files, count, reading), paths, strict=True)
+        ]
+        authors, skipped = 0, []
+        for done in progress.track(distributed.as_completed(client.compute(tasks)), "Scoring parts", count):
+            found, skips = _result(done)
+            authors, skipped = authors + found, skipped + skips
+        for draft in {*folder.iterdir()}.difference(paths):  # of a worker that was killed
+            draft.unlink()
+        for line in _lines(skipped):
+            warn(line)
+        if not authors:
+            raise BylineError("The input holds no posts. `byline inspect` on one of its files says why.")
+
+
+@contextmanager
+def _connected(scheduler: str) -> Iterator[distributed.Client]:
+    try:
+        client = distributed.Client(scheduler, timeout=_CONNECT_SECONDS, set_as_default=False)
+    except (OSError, ValueError) as error:
+        raise BylineError(f"No Dask scheduler answers at {scheduler} ({error}). Check --scheduler.") from None
+    # The model makes the graph large on purpose: that way it outlives any worker.
+    with client, dask.config.set({"distributed.admin.large-graph-warning-threshold": "100GB"}):
+        if not client.nthreads():
+            progress.say(f"Waiting for a worker to join {scheduler}.")
+            client.wait_for_workers(1)
+        yield client
+
+
+def _result(done: distributed.Future) -> Any:
+    try:
+        return done.result()
+    except distributed.KilledWorker as error:
+        raise BylineError(f"One task killed several workers ({error.task}). Give them more memory.") from None
+
+
+def _holds_parts(folder: Path) -> bool:
+    return all(_PART.fullmatch(path.name) and path.is_file() for path in folder.iterdir())
+
+
+def _once(model: Model) -> Any:
+    """One node of the graph, which Dask copies to each worker once."""
+    return dask.delayed(model.state(), traverse=False)
+
+
+def _shuffled(sources: Sequence[Any], count: int, reading: Reading) -> list[Any]:
+    dealt = [dask.delayed(_deal)(source, place, count, reading) for place, source in enumerate(sources)]
+    with dask.config.set({"dataframe.convert-string": False}):
+        hands = dd.from_delayed(dealt, meta=_hands_frame([], 0))
+    return hands.set_index("bucket", divisions=[*range(count), count]).to_delayed()
+
+
+def _deal(source: Any, place: int, count: int, reading: Reading) -> pd.DataFrame:
+    return _hands_frame([pickle.dumps(hand) for hand in deal(source, count, reading)], place)
+
+
+def _hands_frame(hands: list[bytes], place: int) -> pd.DataFrame:
+    column = pd.array(hands, pd.ArrowDtype(pa.large_binary()))
+    return pd.DataFrame({"bucket": range(len(hands)), "place": place, "hand": column})
+
+
+def _score(bucket: pd.DataFrame, state: State, reading: Reading, options: dict[str, Any]) -> _Scored:
+    hands = [*map(pickle.loads, bucket.sort_values("place")["hand"])]
+    model, corpus = Model.restore(state), collect(hands, reading)
+    profiles = model.predict(corpus, **{"workers": 1} | options)
+    columns = model.columns(options.get("traits"))
+    columns = with_handle(columns) if any(hand.has_handles for hand in hands) else columns
+    return _Scored(
+        profiles, columns, [skips for skips in (*(hand.skipped for hand in hands), corpus.skipped) if skips]
+    )
+
+
+def _score_part(
+    bucket: pd.DataFrame, state: State, reading: Reading, options: dict[str, Any], path: Path
+) -> tuple[int, list[Skips]]:
+    if not path.parent.is_dir():
+        raise BylineError(
+            f"A worker cannot see {path.parent.parent}. Give -o a place that all of them share."
+        )
+    profiles, columns, skipped = _score(bucket, state, reading, options)
+    with replacing_file(path) as draft:
+        write_parquet(profiles, columns, draft)
+    return len(profiles), skipped
+
+
+def _score_frame(
+    bucket: pd.DataFrame, state: State, reading: Reading, options: dict[str, Any], columns: list[str]
+) -> pd.DataFrame:
+    scored = _score(bucket, state, reading, options)
+    for line in _lines(scored.skipped):
+        distributed.warn(f"In one partition: {line}", BylineWarning)
+    return _frame(scored.profiles, columns)
+
+
+def _frame(profiles: list[Profile], columns: list[str]) -> pd.DataFrame:
+    numbers = number_columns(columns)
+    types = {name: _PANDAS_TYPES[numbers.get(name, str)] for name in columns}
+    return pd.DataFrame(profiles, columns=columns, dtype=object).astype(types)
+
+
+def _lines(skipped: list[Skips]) -> list[str]:
+    counts = sum((Counter(dict(skips)) for skips in skipped), Counter[str]())
+    places = {reason: found[0] for skips in skipped for reason, found in skips.examples.items()}
+    return [f"Skipped {count:,} ({reason}), such as {places[reason]}." for reason, count in counts.items()]

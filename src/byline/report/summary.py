@@ -1,0 +1,152 @@
+"""All that a report says, from one pass over the authors, as values ready for JSON."""
+
+from bisect import bisect_right
+from collections import Counter
+from collections.abc import Iterable, Sequence, Sized
+from dataclasses import replace
+from typing import Any
+
+from byline import progress
+from byline.assessment import Assessment
+from byline.authors import BOT, GENDER, TYPE, UNSURE, Author
+from byline.errors import BylineError, warn
+from byline.estimation import estimate_from
+from byline.evaluation import Results, evaluate_from
+from byline.features.sampling import capped
+from byline.intake import authors_of
+from byline.model import Model
+from byline.readers import Corpus
+from byline.readers.skips import Skips
+from byline.report.roster import EVIDENCE, Flag, Roster, score_of
+
+_SCORE_BINS = 20
+_LENGTHS = {0: "0", 1: "1", 2: "2–4", 5: "5–9", 10: "10–19", 20: "20–49", 50: "50–99", 100: "100+"}
+_LENGTH_STARTS = [*_LENGTHS]
+
+
+def summarise(
+    model: Model,
+    authors: Iterable[Author],
+    *,
+    traits: Sequence[str] | None = None,
+    flag: Flag | None = None,
+    gender_per_author: bool = False,
+    shareable: bool = False,
+    evidence: int = EVIDENCE,
+    false_flag_rate: float | None = None,
+    workers: int | None = None,
+) -> dict[str, Any]:
+    """Shares, distributions, limits and, where the authors have labels, how right the model is.
+
+    `flag` is the (trait, class) whose authors come with evidence; by default, bots. A `shareable` summary
+    holds nothing about any one author: no id, handle, post or file name.
+    """
+    traits, authors = model.traits(traits), authors_of(authors)
+    listed = [trait for trait in traits if gender_per_author or trait != GENDER]
+    flag = _checked(flag, model, traits, listed)
+    plotted = {trait: _plotted(model, trait, flag) for trait in traits}
+    roster = None if shareable else Roster(model, {trait: plotted[trait] for trait in listed}, flag, evidence)
+    tally = _Tally(plotted)
+
+    def noted(one: Assessment) -> Assessment:
+        tally.add(one)
+        if roster:
+            roster.add(one)
+        return one
+
+    assessments = model.assess(authors, traits, false_flag_rate=false_flag_rate, workers=workers)
+    tracked = progress.track(assessments, "Scoring", len(authors) if isinstance(authors, Sized) else None)
+    estimates = estimate_from(model, map(noted, tracked), traits=traits)
+    skipped = authors.skipped if isinstance(authors, Corpus) else Skips()
+    return {
+        "authors": estimates["authors"],
+        "posts": tally.posts,
+        "flag": flag and {"trait": flag[0], "class": flag[1], "authors": tally.answers[flag[0]][flag[1]]},
+        "traits": {
+            trait: {
+                "shares": estimates[trait],
+                "left_out": _reasons(estimates["left_out"][trait], tally.problems),
+                "answers": {name: tally.answers[trait][name] for name in (*model.classes(trait), UNSURE)},
+                "scores_of": plotted[trait][0] if len(plotted[trait]) == 1 else "the likeliest class",
+                "scores": tally.scores[trait],
+            }
+            for trait in traits
+        },
+        "lengths": dict(zip(_LENGTHS.values(), tally.lengths, strict=True)),
+        "languages": dict(tally.languages.most_common()),
+        "skipped": {
+            reason: {"count": count, "places": [] if shareable else skipped.examples[reason]}
+            for reason, count in skipped.items()
+        },
+        "evaluation": _evaluation(model, tally.labelled),
+        "model": {
+            "recipe": model.about["recipe"],
+            "languages": [*model.languages],
+            "false_flag_rate": false_flag_rate or model.rates.false_flag,
+            "limits": model.limits(),
+        },
+        "roster": roster and roster.summary(),
+    }
+
+
+class _Tally:
+    def __init__(self, plotted: dict[str, list[str]]) -> None:
+        self._plotted = plotted
+        self.posts = 0
+        self.lengths = [0] * len(_LENGTHS)
+        self.languages: Counter[str] = Counter()
+        self.problems: set[str] = set()
+        self.labelled: list[Assessment] = []
+        self.answers: dict[str, Counter[Any]] = {trait: Counter() for trait in plotted}
+        self.scores = {trait: [0] * _SCORE_BINS for trait in plotted}
+
+    def add(self, one: Assessment) -> None:
+        author = one.author
+        self.posts += len(author.texts)
+        self.lengths[bisect_right(_LENGTH_STARTS, len(author.texts)) - 1] += 1
+        self.languages[author.lang or "unknown"] += 1
+        if author.problem:
+            self.problems.add(author.problem)
+        if not self.answers.keys().isdisjoint(author.labels):
+            self.labelled.append(replace(one, author=capped(author)))
+        for trait, answers in self.answers.items():
+            answers[one.profile[trait]] += 1
+            if (score := score_of(one, trait, self._plotted[trait])) is not None:
+                self.scores[trait][min(int(score * _SCORE_BINS), _SCORE_BINS - 1)] += 1
+
+
+def _checked(flag: Flag | None, model: Model, traits: Sequence[str], listed: Sequence[str]) -> Flag | None:
+    if flag is None:
+        return (TYPE, BOT) if TYPE in traits and BOT in model.classes(TYPE) else None
+    if flag[0] == GENDER and GENDER in traits and GENDER not in listed:
+        raise BylineError(
+            "--flag gender=… shows each author's gender. Ask for that with --gender-per-author."
+        )
+    choices = [(trait, name) for trait in listed for name in model.classes(trait)]
+    if flag not in choices:
+        raise BylineError(f"--flag is one of {', '.join(map('='.join, choices))}, not {'='.join(flag)}.")
+    return flag
+
+
+def _plotted(model: Model, trait: str, flag: Flag | None) -> list[str]:
+    """Whose probability to show: the flagged class's, the first of two, or the likeliest of many."""
+    classes = model.classes(trait)
+    if flag and flag[0] == trait:
+        return [flag[1]]
+    return classes[:1] if len(classes) == 2 else classes
+
+
+def _reasons(left_out: dict[str, int], problems: set[str]) -> dict[str, int]:
+    """An unreadable feed's own reason may name its file, and so its author."""
+    reasons: Counter[str] = Counter()
+    for reason, count in left_out.items():
+        reasons["the feed could not be read" if reason in problems else reason] += count
+    return dict(reasons.most_common())
+
+
+def _evaluation(model: Model, labelled: list[Assessment]) -> Results:
+    try:
+        return evaluate_from(model, labelled) if labelled else {}
+    except BylineError as error:  # a column called `type` need not hold labels
+        warn(f"The report leaves the labels out. {error}")
+        return {}
