@@ -1,8 +1,9 @@
 """Values as people and programs write them, brought to one spelling."""
 
 import re
+import unicodedata
 from collections.abc import Iterable, Sequence
-from datetime import UTC, datetime
+from datetime import UTC, datetime, timedelta
 from functools import lru_cache
 from typing import Any
 
@@ -10,6 +11,8 @@ from byline.authors import BOT, GENDER, HUMAN, TYPE
 
 _ROUNDED = re.compile(r"\d(?:[.,]\d+)?[eE]\+(?:1\d|[2-9]\d)")
 _EPOCH = re.compile(r"\d{9,19}(?:\.\d*)?", re.ASCII)
+_SERIAL = re.compile(r"[34]\d{4}(?:\.\d+)?")  # a spreadsheet's count of days
+_DOTTED = re.compile(r"(\d\d?)\.(\d\d?)\.(\d{4})(.*)")  # always day first
 _NO_LABEL = {"", "n/a", "#n/a", "nan", "null", "?", "-", "xx-xx"}
 _SPELLINGS = {
     TYPE: {"bot": BOT, "bots": BOT, "human": HUMAN, "humans": HUMAN, "humano": HUMAN, "na": ""},
@@ -62,11 +65,11 @@ def is_rounded(id: str) -> bool:
 
 def as_label(trait: str, cell: str) -> str:
     """Empty where the cell gives no label."""
-    label = " ".join(cell.split())
+    label = " ".join(unicodedata.normalize("NFKC", cell).split())
     folded = label.casefold()
     if folded in _NO_LABEL:
         return ""
-    return _SPELLINGS.get(trait, {}).get(folded, folded if trait == GENDER else label)
+    return _SPELLINGS.get(trait, {}).get(folded.rstrip("."), folded if trait == GENDER else label)
 
 
 def one_spelling(labels: Iterable[str]) -> dict[str, str]:
@@ -93,17 +96,25 @@ def as_language(tag: str) -> str | None:
 
 def as_time(cell: str) -> str | None:
     """ISO 8601 in UTC. None where the cell is no time, or could be two: 01/02/2024."""
-    cell = cell.strip()
+    if not (cell := cell.strip()):
+        return None
     try:
         if _EPOCH.fullmatch(cell) or is_rounded(cell):
             seconds = float(cell)
             while seconds > 1e11:  # milli-, micro- or nanoseconds
                 seconds /= 1000
             time = datetime.fromtimestamp(seconds, UTC)
-        elif cell[:3].isalpha():  # Twitter's: Wed Sep 04 13:51:55 +0000 2019
-            time = datetime.strptime(cell, "%a %b %d %H:%M:%S %z %Y")
-        else:
+        elif cell[4:5] in "-/" and cell[:4].isdigit():
             time = datetime.fromisoformat(cell.replace("/", "-").removesuffix(" UTC"))
+        elif _SERIAL.fullmatch(cell):
+            time = datetime(1899, 12, 30) + timedelta(seconds=round(float(cell) * 86400))
+        elif dotted := _DOTTED.fullmatch(cell):
+            day, month, year, clock = dotted.groups()
+            time = datetime.fromisoformat(f"{year}-{month:0>2}-{day:0>2}{clock}")
+        else:  # with the month's name, as in Twitter's Wed Sep 04 13:51:55 +0000 2019
+            from email.utils import parsedate_to_datetime
+
+            time = parsedate_to_datetime(cell if ":" in cell else f"{cell} 00:00")
         if time.tzinfo:
             time = time.astimezone(UTC)
     except (ValueError, OverflowError):

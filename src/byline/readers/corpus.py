@@ -68,7 +68,7 @@ class Corpus:
     def notices(self) -> list[str]:
         """What the user should know about this input. The first full pass raises each as a warning."""
         conflicts = [f"{self._conflict()} Such authors have no label."] if self.conflicts else []
-        return [*self.skipped.lines(), *self._remarks, *conflicts]
+        return [*self.skipped.lines(), *self.skipped.remarks.values(), *self._remarks, *conflicts]
 
     def refuse_conflicts(self) -> None:
         if self.conflicts:
@@ -82,6 +82,8 @@ class Corpus:
 
     def _completed(self, part: Part, wanted: Container[int], skips: Skips) -> Iterator[Author]:
         for author in part.authors(wanted, skips):
+            if author.problem and self.paths and len(self) == 1:
+                raise BylineError(f"{author.problem}. Mend the file or export it again.")
             if self._truth:
                 author.labels = self._truth.of(author)
             author.lang = self._lang or author.lang

@@ -24,7 +24,7 @@ def read_delimited(
     csv.field_size_limit(max(csv.field_size_limit(), 2 * limits.RECORD_CHARACTERS))
     with file.open_text(encoding) as stream:
         start = _whole_lines(stream, _PIECE, origin, 1)
-        if "\0" in start[:200]:
+        if "\0" in start[:8]:  # UTF-16 without its mark
             raise UnicodeError
         delimiter = _delimiter(start, is_header)
         origin.format = _FORMATS[delimiter]

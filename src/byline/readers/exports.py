@@ -37,8 +37,9 @@ class Export:
         self._all_plain = not options.named.keys().isdisjoint(("author", "text"))  # the user knows better
 
     def rows(self, batches: Iterable[Records]) -> Iterator[Rows]:
+        is_archive = self._file.suffix == ".js"
         for lines, records in batches:
-            if is_flat(records) and _FLAT_MARKS.isdisjoint(set().union(*records)):
+            if not is_archive and is_flat(records) and _FLAT_MARKS.isdisjoint(set().union(*records)):
                 yield from self._plain(lines, records)
             else:
                 yield from self._mixed((lines, records))

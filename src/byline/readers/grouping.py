@@ -95,7 +95,7 @@ class Grouped:
                 lang=_majority(cells.get("lang", ())),
                 handle=self._facts["handle"].get(number),
                 platform=platform or None,
-                times=[*map(as_time, cells["time"])] if any(cells.get("time", ())) else (),
+                times=_times(cells.get("time", ()), origin, skips),
                 images=[*self._images.get(number, ())] or (),
                 labels=self.traits.of(number),
                 columns={name: _distinct(cells.get(f"={name}", ())) for name in self._options.columns},
@@ -163,6 +163,18 @@ def _majority(tags: Sequence[str]) -> str | None:
         if lang := as_language(tag):
             votes[lang] = votes.get(lang, 0) + count
     return max(sorted(votes), key=votes.__getitem__, default=None)  # a tie must not hang on the posts' order
+
+
+def _times(cells: Sequence[str], origin: Origin, skips: Skips) -> Sequence[str | None]:
+    times = [*map(as_time, cells)]
+    if None in times:
+        for cell in (cell for cell, time in zip(cells, times, strict=True) if time is None and cell.strip()):
+            skips.remarks.setdefault(
+                origin.name,
+                f"{origin.name}: times such as {cell[:40]!r} are unclear, so those posts have none. "
+                "Write them as 2024-03-15.",
+            )
+    return times if any(times) else ()
 
 
 def _distinct(cells: Sequence[str]) -> list[str]:

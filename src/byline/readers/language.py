@@ -94,7 +94,7 @@ def _likeliest(
 @cache
 def _model() -> _Model:
     spec = find_spec("py3langid")
-    source = Path(spec and spec.origin or "").parent / "data" / "model.npz.xz"
+    source = Path((spec and spec.origin) or "").parent / "data" / "model.npz.xz"
     home = Path(os.environ.get("XDG_CACHE_HOME") or os.path.expanduser("~/.cache"))  # noqa: PTH111  never raises
     paths = [
         home / "byline" / f"languages-1-{source.stat().st_size}" / f"{name}.npy" for name in _Model._fields

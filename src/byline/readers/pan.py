@@ -69,8 +69,6 @@ class Feeds:
             try:
                 _fill(author, file, parser, skips)
             except _BadFeed as error:
-                if self._alone:
-                    raise BylineError(f"{error}. Mend the file or export it again.") from None
                 author.problem = str(error)
                 skips.bad("unreadable feed", author.problem)
             author.images = [self._tree.image(photo) for photo in self._photos.get(author.id, ())] or ()
@@ -102,8 +100,6 @@ class _BadFeed(Exception):
 
 def _fill(author: Author, file: File, parser: Any, skips: Skips) -> None:
     root = _parse(file, parser)
-    if root is None:
-        return
     author.lang = as_language(root.get("lang", "")) or author.lang
     documents = [*root.iter("{*}document")]
     nested = any(map(len, documents))
@@ -122,15 +118,16 @@ def _parse(file: File, parser: Any) -> Any:
     from lxml import etree
 
     try:
-        content = file.read_bytes(limits.FEED_BYTES).lstrip()
-        root = etree.fromstring(content, parser) if content else None
+        if not (content := file.read_bytes(limits.FEED_BYTES).lstrip()):
+            raise _BadFeed(f"{file.label} is empty")
+        root = etree.fromstring(content, parser)
     except BylineError as error:
         raise _BadFeed(str(error).rstrip(".")) from None
     except etree.XMLSyntaxError as error:
         cause = "it has a DOCTYPE" if b"<!DOCTYPE" in content[:4096] else error.msg
         raise _BadFeed(f"{file.label}, line {error.lineno}: malformed XML ({cause})") from None
-    if root is not None and root.getroottree().docinfo.internalDTD is not None:
+    if root.getroottree().docinfo.internalDTD is not None:
         raise _BadFeed(f"{file.label} has a DOCTYPE, which no PAN feed has and byline does not read")
-    if root is not None and root.tag.rpartition("}")[2] != "author":
+    if root.tag.rpartition("}")[2] != "author":
         raise _BadFeed(f"{file.label} is not a PAN feed: its root is <{root.tag[:40]}>, not <author>")
     return root

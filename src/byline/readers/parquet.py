@@ -28,10 +28,12 @@ def read_parquet(file: File, origin: Origin) -> Iterator[Block]:
     try:
         with closing(duckdb.connect(config=_SETTINGS)) as connection:
             # Literal SQL, since binding a parameter makes DuckDB import pandas.
-            table = connection.sql(f"FROM read_parquet({_quoted(glob.escape(str(file.on_disk())), chr(39))})")
+            path = _quoted(glob.escape(str(file.on_disk())), "'")
+            source = f"FROM read_parquet({path})"
+            table = connection.sql(source)
             names = table.columns
             cells = ", ".join(map(_cell, names, map(str, table.types)))
-            cursor = table.project(cells)
+            cursor = connection.execute(f"SELECT {cells} {source}")
             first = 1
             while (rows := cursor.fetchmany(BATCH)) or first == 1:
                 columns: Sequence[Any] = [*zip(*rows, strict=True)] or [()] * len(names)

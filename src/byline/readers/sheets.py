@@ -26,7 +26,9 @@ def read_sheets(file: File, is_header: IsHeader, origin: Origin, skips: Skips) -
     origin.unit = "row"
     try:
         with file.on_disk().open("rb") as stream, CalamineWorkbook.from_filelike(stream) as workbook:
-            sheets = (workbook.get_sheet_by_name(name) for name in workbook.sheet_names)
+            sheets = (
+                workbook.get_sheet_by_name(name, load_merged_cells=False) for name in workbook.sheet_names
+            )
             filled = [sheet for sheet in sheets if sheet.height]
     except CalamineError as error:
         raise BylineError(f"{file.label} cannot be read as xlsx ({error}). Save it again.") from None

@@ -20,6 +20,7 @@ class Skips(Mapping[str, int]):
     def __init__(self, strict: bool = False) -> None:
         self.strict = strict
         self.examples: dict[str, list[str]] = {}
+        self.remarks: dict[str, str] = {}  # about what was kept in part; one a file
         self._counts: Counter[str] = Counter()
 
     def bad(self, reason: str, place: str) -> None:
@@ -32,19 +33,19 @@ class Skips(Mapping[str, int]):
         """A record that a sound export holds and we have no use for: a like, a second copy."""
         self._counts[reason] += 1
         places = self.examples.setdefault(reason, [])
-        if len(places) < _EXAMPLES:
+        if len(places) < _EXAMPLES and place not in places:
             places.append(place)
 
     def copy(self) -> "Skips":
         twin = Skips(self.strict)
-        twin._counts = self._counts.copy()
+        twin._counts, twin.remarks = self._counts.copy(), self.remarks.copy()
         twin.examples = {reason: [*places] for reason, places in self.examples.items()}
         return twin
 
     def lines(self) -> list[str]:
         return [
             f"Skipped {count:,} ({reason}): {'; '.join(self.examples[reason])}"
-            + ("; and more" if count > _EXAMPLES else "")
+            + ("; and more" if count > len(self.examples[reason]) == _EXAMPLES else "")
             for reason, count in self._counts.items()
         ]
 

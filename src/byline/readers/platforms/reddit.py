@@ -12,6 +12,8 @@ _GONE = ("[deleted]", "[removed]")
 def from_record(record: dict[str, Any]) -> Finds | None:
     if "author" not in record or MARKS.isdisjoint(record) or record.keys().isdisjoint(("body", "title")):
         return None
+    if "text" in record:  # somebody's own table of Reddit posts
+        return None
     if "body" in record:
         kind, text = "t1", record["body"]
     else:

@@ -16,7 +16,7 @@ def from_api(record: dict[str, Any]) -> Finds | None:
         return [_v1(record, user.get("id_str") or user.get("id"), user.get("screen_name"))]
     if len(record) == 1 and not _NOTICES.isdisjoint(record):
         return [NOT_A_POST]
-    if "author_id" in record and not _V2_ONLY.isdisjoint(record):
+    if {"author_id", "text"} <= record.keys() and not _V2_ONLY.isdisjoint(record):
         return [_v2(record, {})]
     tweets = listed(record.get("data"))
     if "includes" in record or "__twarc" in record or (tweets and dig(tweets[0], "author_id")):
