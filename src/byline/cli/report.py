@@ -19,7 +19,7 @@ def report(
     model: ModelOption = None,
     truth: TruthOption = None,
     traits: TraitsOption = None,
-    title: str = "Who wrote these posts",
+    title: str = "Author profiles",
     shareable: bool = False,
     gender_per_author: bool = False,
     flag: str | None = None,

@@ -83,7 +83,7 @@ def predict_files(
             dask.delayed(_score_part)(bucket, state, reading, options, path)
             for bucket, path in zip(_shuffled(files, count, reading), paths, strict=True)
         ]
-        authors, skipped = 0, []
+        authors, skipped = 0, list[Skips]()
         for done in progress.track(distributed.as_completed(client.compute(tasks)), "Scoring parts", count):
             found, skips = _result(done)
             authors, skipped = authors + found, skipped + skips
@@ -98,7 +98,8 @@ def predict_files(
 @contextmanager
 def _connected(scheduler: str) -> Iterator[distributed.Client]:
     try:
-        client = distributed.Client(scheduler, timeout=_CONNECT_SECONDS, set_as_default=False)
+        # As the default client, it makes Dask shuffle between workers, not through one machine's disk.
+        client = distributed.Client(scheduler, timeout=_CONNECT_SECONDS)
     except (OSError, ValueError) as error:
         raise BylineError(f"No Dask scheduler answers at {scheduler} ({error}). Check --scheduler.") from None
     # The model makes the graph large on purpose: that way it outlives any worker.

@@ -11,7 +11,7 @@ import jinja2
 _TEMPLATES = Path(__file__).with_name("templates")
 
 
-def render(summary: dict[str, Any], title: str = "Who wrote these posts") -> str:
+def render(summary: dict[str, Any], title: str = "Author profiles") -> str:
     environment = jinja2.Environment(
         loader=jinja2.FileSystemLoader(_TEMPLATES),
         autoescape=True,

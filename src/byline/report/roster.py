@@ -15,8 +15,7 @@ from byline.model import Model
 Flag = tuple[str, str]  # a trait and one of its classes
 
 EVIDENCE = 5000  # flagged authors; at about 2 kB each, the page still opens at once
-_POSTS_EACH_WAY = 3
-_MEASURES = 5
+_TOP = 4  # measures, and posts each way
 _VOTES = 10
 _EXCERPT = 500
 
@@ -59,7 +58,7 @@ class Roster:
 
     def _explained(self, author: Author) -> dict[str, Any]:
         traits = self._flag[:1] if self._flag else None
-        [found] = explain(self._model, author, traits=traits, top=_MEASURES)["traits"].values()
+        [found] = explain(self._model, author, traits=traits, top=_TOP)["traits"].values()
         parts = {**found["totals"], **found["members"], "starting point": found["constant"]}
         votes = heapq.nlargest(_VOTES, found["votes"], key=lambda vote: vote["probability"])
         return {
@@ -67,9 +66,7 @@ class Roster:
             "against": found["against"],
             "typical_of": found["typical_of"],
             "parts": {name: round(weight, 2) for name, weight in parts.items() if weight},
-            "posts": [
-                [*map(_post, found["posts"][side][:_POSTS_EACH_WAY])] for side in ("toward", "against")
-            ],
+            "posts": [[*map(_post, found["posts"][side])] for side in ("toward", "against")],
             "measures": [
                 [one["sentence"], one["typical"], round(one["weight"], 2)] for one in found["measures"]
             ],

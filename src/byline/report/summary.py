@@ -79,6 +79,7 @@ def summarise(
             for reason, count in skipped.items()
         },
         "evaluation": _evaluation(model, tally.labelled),
+        "trained_on": len({*model.trained_on.tolist()} & {one.fingerprint for one in tally.labelled} - {0}),
         "model": {
             "recipe": model.about["recipe"],
             "languages": [*model.languages],

@@ -68,7 +68,7 @@ def create_app(
         error_rate: Rate | None = None
 
     class ExplainRequest(Batch):
-        top: int = Field(5, ge=1, le=100, description="Posts to give each way.")
+        top: float = Field(5, ge=1, le=100, multiple_of=1, description="Posts to give each way.")
 
     routes = APIRouter(
         route_class=guarded_route(token, max_megabytes * 1_000_000),
@@ -87,7 +87,11 @@ def create_app(
         """The evidence behind each author's profile."""
         authors = _authors(request.authors)
         return _json(
-            {"explanations": [explain(model, one, traits=request.traits, top=request.top) for one in authors]}
+            {
+                "explanations": [
+                    explain(model, one, traits=request.traits, top=int(request.top)) for one in authors
+                ]
+            }
         )
 
     @routes.get("/card")
@@ -137,7 +141,7 @@ def _json(value: Any) -> Response:
     return Response(orjson.dumps(value), media_type="application/json")
 
 
-def _invalid(request: Request, error: RequestValidationError) -> Response:
+async def _invalid(request: Request, error: RequestValidationError) -> Response:
     """Names the place and the cause. FastAPI's own answer would repeat the posts."""
     if isinstance(error.body, bytes):
         return JSONResponse({"detail": "Send JSON, with Content-Type: application/json."}, 422)
@@ -149,5 +153,5 @@ def _invalid(request: Request, error: RequestValidationError) -> Response:
     return JSONResponse({"detail": "; ".join(faults)}, 422)
 
 
-def _refused(request: Request, error: BylineError) -> Response:
+async def _refused(request: Request, error: BylineError) -> Response:
     return JSONResponse({"detail": str(error)}, 422)

@@ -50,9 +50,10 @@ def write_parquet(profiles: Iterable[Profile], columns: Sequence[str], path: Pat
         staged = Path(folder, "profiles.jsonl")
         with staged.open("wb") as stream:
             write_jsonl(profiles, columns, stream)
-        settings = {"autoinstall_known_extensions": False, "temp_directory": folder}
         try:
-            with duckdb.connect(config={**settings}) as database:
+            with duckdb.connect(
+                config={"autoinstall_known_extensions": False, "temp_directory": folder}
+            ) as database:
                 table = database.read_json(str(staged), columns=types, format="newline_delimited")
                 table.write_parquet(str(path.absolute()), compression="zstd", use_tmp_file=False)
         except duckdb.IOException as error:
