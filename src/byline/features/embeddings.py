@@ -20,6 +20,7 @@ UNKNOWN = "<unknown>"
 _MIN_ACCOUNTS, _MAX_WORDS = 3, 100_000
 _FILE_WORDS = 500_000  # these files list the commonest first, and may go on for millions
 _FASTTEXT_MAGIC = struct.pack("<i", 793712314)
+_DAMAGE = (AssertionError, EOFError, NotImplementedError, OSError, ValueError, struct.error, zlib.error)
 _SPREAD = 0.4  # the root mean square of every vector's values, whatever their source
 
 
@@ -58,7 +59,7 @@ def file_vectors(
     from gensim.models.fasttext import FastTextKeyedVectors
 
     known = _read(path)
-    spellings = {
+    spellings = {  # the commonest wins; gensim leaves None for a word that the file lists twice
         tokens[0]: key
         for key in reversed(known.index_to_key[:_FILE_WORDS])
         if len(tokens := tokenise(key or "")) == 1
@@ -72,11 +73,9 @@ def file_vectors(
     if isinstance(known, FastTextKeyedVectors):  # it can build any word from its pieces
         keys = [key or word for key, word in zip(keys, vocabulary, strict=True)]
     found = np.array([known[key] for key in keys if key])
-    if not np.isfinite(found).all():
-        raise BylineError(f"{path} holds values that are not numbers. Download or export it again.")
-    vectors = (
-        np.random.default_rng(seed).normal(0, _SPREAD, (len(keys), known.vector_size)).astype(np.float32)
-    )
+    if not found.size or not np.isfinite(found).all():
+        raise BylineError(f"{path} holds vectors that are not made of numbers. Download or export it again.")
+    vectors = _SPREAD * np.random.default_rng(seed).standard_normal((len(keys), found.shape[1]), np.float32)
     vectors[[bool(key) for key in keys]] = _standardised(found)
     return vectors
 
@@ -94,15 +93,7 @@ def _read(path: Path, *, glance: bool = False) -> "KeyedVectors":
                 return KeyedVectors(0) if glance else load_facebook_vectors(name)
         limit = 10 if glance else _FILE_WORDS
         return KeyedVectors.load_word2vec_format(name, binary=binary, limit=limit, unicode_errors="replace")
-    except (
-        AssertionError,
-        EOFError,
-        NotImplementedError,
-        OSError,
-        ValueError,
-        struct.error,
-        zlib.error,
-    ) as error:
+    except _DAMAGE as error:
         raise BylineError(
             f"{path} cannot be read as word vectors ({str(error)[:100]}). Give a whole fastText or word2vec "
             "file: .bin, or text whose first line is the number of words and of dimensions."

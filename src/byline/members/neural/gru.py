@@ -35,15 +35,8 @@ class PostGru(PerPost):
     def fit(self, examples: Examples) -> None:
         lessons, vectors = self.prepare(examples)
         job = sha256(repr((self.layout, self.schedule, examples.seed, examples.classes)).encode())
-        sequences = lessons.sequences
-        for array in (
-            vectors,
-            sequences.words,
-            sequences.lengths,
-            lessons.labels,
-            lessons.feeds,
-            lessons.held_out,
-        ):
+        words, lengths = lessons.sequences.words, lessons.sequences.lengths
+        for array in (vectors, words, lengths, lessons.labels, lessons.feeds, lessons.held_out):
             job.update(array.tobytes())
         checkpoint = examples.checkpoint and examples.checkpoint / "gru.safetensors"
         with torch.random.fork_rng():
@@ -67,13 +60,10 @@ class PostGru(PerPost):
                 spell = replace(self.tokeniser, drop_punctuation=False)  # "yes," is not the word "yes"
                 vectors = embeddings.file_vectors(self.file, vocabulary, spell, examples.seed)
             else:
-                taught, writers = (
-                    np.repeat(values, sequences.lengths) for values in (~held_out, posts.accounts)
-                )
+                taught = np.repeat(~held_out, sequences.lengths)
+                writers = np.repeat(posts.accounts, sequences.lengths)[taught]
                 shape = len(vocabulary), self.layout.dimensions
-                vectors = embeddings.learned_vectors(
-                    sequences.words[taught], writers[taught], shape, examples.seed
-                )
+                vectors = embeddings.learned_vectors(sequences.words[taught], writers, shape, examples.seed)
         return Lessons(sequences, posts.labels, posts.feeds, held_out), vectors
 
     def _sequences(self, words: list[list[str]]) -> Sequences:

@@ -73,7 +73,7 @@ class Learner(nn.Module):
         for batch in batches:
             self._step(batch)
         steps = int(self.optimisers["sparse"].state[self.network.embedding.weight]["step"])
-        share = min(len(batches) * max(0.01, 5 / steps), 1)  # about the last 100 steps; fewer at first
+        share = min(len(batches) * 3 / steps, 1)  # mostly of the latest third of the steps
         with torch.no_grad():
             for average, weights in zip(self.average.parameters(), self.network.parameters(), strict=True):
                 average.lerp_(weights, share)
