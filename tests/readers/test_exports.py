@@ -4,6 +4,7 @@ import shutil
 import pytest
 from readers.look_alikes import PUBLIC, RECORDS, TEXT, TIME
 
+import byline
 from byline import BylineError, read
 from byline.text.normaliser import normalise
 
@@ -125,3 +126,11 @@ def test_a_field_of_an_export_can_be_kept(write):
     ]
     with pytest.raises(BylineError, match="no column 'city'"):
         read(path, columns=["city"])
+
+
+def test_the_same_posts_give_the_same_profile_in_any_format(write):
+    model = byline.load()
+    (expected,) = model.predict(read({"ana": [TEXT]}, lang="en"))
+    for shape, record in RECORDS.items():
+        (profile,) = model.predict(read(write("export", [record]), lang="en"))
+        assert profile["type_p_bot"] == pytest.approx(expected["type_p_bot"], abs=1e-4), shape

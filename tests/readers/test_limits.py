@@ -41,6 +41,7 @@ CASES = {
     "post": (lambda: "author,text\na," + "x" * 1_000_001, "post over 1,000,000 characters"),
     "line": (lambda: "author,text\na," + "x" * 33_000_000, "limit of 32,000,000"),
     "record": (lambda: '{"author": "a", "text": "' + "x" * 70_000_000 + '"}', "limit of 32,000,000"),
+    "open quotes": (lambda: "author,text\n" + 'x","y\n' * 50_000, "quote after quote"),
     "nesting": (lambda: "[" * 1_000_000, "nested too deeply"),
     "gzip": (lambda: gzip.compress(b"a,b\n" * 1_000_000) * 500, "unpacks to over"),
     "zstd": (lambda: zstandard.compress(b"\n" * 10_000_000) * 1000, "unpacks to over"),

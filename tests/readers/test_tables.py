@@ -2,7 +2,10 @@ import csv
 import gzip
 import io
 import json
+import random
+import shutil
 import sys
+from pathlib import Path
 from unittest import mock
 
 import openpyxl
@@ -52,7 +55,10 @@ UNTIDY = [
     ROWS[1],
     [*ROWS[2][:2], " Bot "],
 ]
+NESTED = [{"user": {"id": author}, "text": text, "type": type} for author, text, type in ROWS]
 FILES = {
+    "nested.jsonl": NESTED,
+    "nested.parquet": pd.DataFrame(NESTED).to_parquet(),
     "clean.csv": CSV,
     "bom.csv": "\ufeff" + CSV,
     "tabs.tsv": as_csv([NAMES, *ROWS], delimiter="\t"),
@@ -201,3 +207,18 @@ def test_times_are_read_or_reported():
     (author,) = corpus = read([{"author": "a", "text": "b", "time": cell} for cell in cells], lang="en")
     assert author.times == ["2024-03-05T00:00:00Z"] * 6 + [None]
     assert "'05/03/2024'" in corpus.notices()[0]
+
+
+@pytest.mark.parametrize("kind", ["zip", "gztar", "tar", "untidy.xlsx", "frames.zst", "posts[1].parquet"])
+def test_damage_to_a_packed_file_is_explained(write, tmp_path, kind):
+    folder = write("plain/posts.csv", CSV).parent
+    sound = FILES.get(kind) or Path(shutil.make_archive(tmp_path / "packed", kind, folder)).read_bytes()
+    rng, refused = random.Random(0), 0
+    for _ in range(25):
+        damaged = bytearray(sound)
+        damaged[rng.randrange(min(len(sound), 2000) if kind == "tar" else len(sound))] = rng.randrange(256)
+        try:
+            got(write("damaged", damaged))
+        except BylineError:
+            refused += 1
+    assert refused

@@ -3,7 +3,6 @@
 import csv
 import io
 from collections.abc import Iterator
-from itertools import islice
 from typing import IO
 
 from byline.errors import BylineError
@@ -15,6 +14,7 @@ from byline.readers.skips import Skips
 
 _FORMATS = {",": "CSV", "\t": "TSV", ";": "CSV with semicolons", "|": "CSV with bars"}
 _PIECE = 1 << 16
+_REREADINGS = 20  # of the same lines, after stray quotes
 
 
 def read_delimited(
@@ -47,9 +47,7 @@ def _pieces(text: str, stream: IO[str], delimiter: str, origin: Origin, skips: S
     ended = False
     while text:
         lines = io.StringIO(text).readlines()
-        # A quote that is still open this far on was never meant to be one.
-        final = ended or len(text) > 2 * limits.POST_CHARACTERS + _PIECE
-        piece, used = _parse(lines, line, final, ended, delimiter, origin, skips)
+        piece, used = _parse(lines, line, ended, delimiter, origin, skips)
         yield piece
         line += used
         text = "".join(lines[used:])
@@ -61,15 +59,15 @@ def _pieces(text: str, stream: IO[str], delimiter: str, origin: Origin, skips: S
 
 
 def _parse(
-    lines: list[str], first: int, final: bool, ended: bool, delimiter: str, origin: Origin, skips: Skips
+    lines: list[str], first: int, ended: bool, delimiter: str, origin: Origin, skips: Skips
 ) -> tuple[Lines, int]:
     """The rows in these lines, and how many lines they used. A stray quote costs one line, not the rest."""
     starts: list[int] = []
     rows: list[list[str]] = []
-    used = 0
+    used = reread = 0
     while used < len(lines):
         offset = used
-        rest = map(lines.__getitem__, range(used, len(lines))) if used else islice(lines, None)
+        rest = map(lines.__getitem__, range(used, len(lines))) if used else lines
         reader = csv.reader(rest, delimiter=delimiter, strict=True, skipinitialspace=True)
         try:
             for row in reader:
@@ -77,15 +75,26 @@ def _parse(
                 starts.append(first + used)
                 used = offset + reader.line_num
         except csv.Error as error:
-            if "end of data" in str(error) and not (ended or (final and used == 0)):
+            if "end of data" in str(error) and not (ended or _runs_away(lines, used)):
                 break
-            if (row := _loosely(lines[used], delimiter)) is None:
+            reread += offset + reader.line_num - used
+            if reread > _REREADINGS * len(lines):
+                raise BylineError(
+                    f"{origin.at(first + used)}: quote after quote is left open, so rows cannot be told apart. "
+                    "Export the table again."
+                ) from None
+            if (loose := _loosely(lines[used], delimiter)) is None:
                 skips.bad("unclosed quote", origin.at(first + used))
             else:
-                rows.append(row)
+                rows.append(loose)
                 starts.append(first + used)
             used += 1
     return (starts, rows), used
+
+
+def _runs_away(lines: list[str], start: int) -> bool:
+    """A quote that is still open this far on was never meant to be one."""
+    return sum(map(len, lines[start:])) > 8 * limits.POST_CHARACTERS
 
 
 def _loosely(line: str, delimiter: str) -> list[str] | None:

@@ -97,7 +97,8 @@ def _array(cursor: "_Cursor") -> Iterator[Records]:
 
 
 def _large_object(cursor: "_Cursor") -> Iterator[Records]:
-    line, rest, size, wrapper = cursor.line, {}, 0, False
+    line, size, wrapper = cursor.line, 0, False
+    rest: dict[str, Any] = {}
     for _ in cursor.items("}"):
         start = cursor.position
         key = cursor.value(WHOLE)

@@ -136,8 +136,8 @@ def _sheet_rows(file: File, traits: Sequence[str] | None, encoding: str) -> Iter
     records: list[tuple[int, dict[str, str]]] = []
     for block in table_blocks(file, encoding, _is_header, origin, Skips(strict=True)):
         columns = [as_texts(block.column(name)) for name in block.names]
-        for line, *cells in zip(block.lines, *columns, strict=True):
-            records.append((line, dict(zip(block.names, map(str.strip, cells), strict=True))))
+        for line, *row in zip(block.lines, *columns, strict=True):
+            records.append((line, dict(zip(block.names, map(str.strip, row), strict=True))))
     names = [*dict.fromkeys(name for _, cells in records for name in cells)]
     if not _is_header(names):
         raise BylineError(

@@ -31,9 +31,9 @@ def read_parquet(file: File, origin: Origin) -> Iterator[Block]:
             path = _quoted(glob.escape(str(file.on_disk())), "'")
             source = f"FROM read_parquet({path})"
             table = connection.sql(source)
-            names = table.columns
-            cells = ", ".join(map(_cell, names, map(str, table.types)))
-            cursor = connection.execute(f"SELECT {cells} {source}")
+            cells = dict(_cells(table.columns, table.types))
+            names = [*cells]
+            cursor = connection.execute(f"SELECT {', '.join(cells.values())} {source}")
             first = 1
             while (rows := cursor.fetchmany(BATCH)) or first == 1:
                 columns: Sequence[Any] = [*zip(*rows, strict=True)] or [()] * len(names)
@@ -46,9 +46,19 @@ def read_parquet(file: File, origin: Origin) -> Iterator[Block]:
         raise BylineError(f"{file.label} cannot be read as Parquet ({cause}). Export it again.") from None
 
 
-def _cell(name: str, kind: str) -> str:
+def _cells(names: Sequence[str], kinds: Sequence[Any]) -> Iterator[tuple[str, str]]:
+    """Each column and its SQL. As in JSON, a struct `user` gives columns such as `user.id`."""
+    for name, kind in zip(names, kinds, strict=True):
+        column = _quoted(name, '"')
+        if kind.id != "struct":
+            yield name, _cell(column, str(kind))
+            continue
+        for field, inner in kind.children:
+            yield f"{name}.{field}", _cell(column + "." + _quoted(field, '"'), str(inner))
+
+
+def _cell(column: str, kind: str) -> str:
     """Text, cut just past the limit on a post. Floats stay, so that rounded ids are seen; so do lists of paths."""
-    column = _quoted(name, '"')
     if kind in ("FLOAT", "DOUBLE", "VARCHAR[]", "BLOB"):
         return column
     if kind != "VARCHAR":

@@ -55,7 +55,7 @@ def as_block(lines: Sequence[int], records: Sequence[dict[str, Any]], known: Seq
 
 def flattened(record: dict[str, Any]) -> dict[str, Any]:
     """`{"user": {"id": 7}}` has a column `user.id`. Anything deeper is no cell."""
-    row = {}
+    row: dict[str, Any] = {}
     for key, value in record.items():
         if isinstance(value, dict):
             row |= {f"{key}.{name}": cell for name, cell in value.items() if _is_cell(cell)}

@@ -12,7 +12,7 @@ def from_record(record: dict[str, Any]) -> Finds | None:
     view = record["post"] if isinstance(record.get("post"), dict) else record
     if dig(view, "author", "did") and "record" in view:
         return [_viewed(view, record.get("reason"))]
-    if string(uri := view.get("uri")).startswith("at://") and "text" not in view:
+    if (uri := string(view.get("uri"))).startswith("at://") and "text" not in view:
         post = view.get("value")
         return [_post(uri.split("/")[2], uri, post) if dig(post, "$type") == _POST else NOT_A_POST]
     if record.get("type") in ("identity", "user") and dig(record, record["type"], "did"):
