@@ -109,9 +109,9 @@ def _assess_language(speakers: list[Assessment], lang: str, language: Language, 
 def _ask(speakers: list[Assessment], written: Feeds, trait: str, head: Head, question: Question) -> None:
     feeds = usable(written, trait)
     bots = np.array([trait == GENDER and speaker.profile.get(TYPE) == BOT for speaker in speakers])
-    for at in np.flatnonzero(bots):
+    for at in np.flatnonzero(bots).tolist():
         speakers[at].notes.append("gender is not asked of bots")
-    for at in np.flatnonzero(feeds.lengths == 0):
+    for at in np.flatnonzero(feeds.lengths == 0).tolist():
         reason = (
             "only reposts, and gender rests on an author's own words" if written.lengths[at] else "no text"
         )

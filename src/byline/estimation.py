@@ -14,8 +14,8 @@ from byline.arrays import Floats
 from byline.assessment import Assessment
 from byline.authors import BOT, GENDER, HUMAN, TYPE, Author
 from byline.errors import BylineError, warn
-from byline.model import Model
 from byline.intake import authors_of
+from byline.model import Model
 from byline.readers.labels import read_labels
 from byline.validation.metrics import RESAMPLES
 from byline.validation.prevalence import Share, corrected_shares, labelled_shares

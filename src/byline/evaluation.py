@@ -13,8 +13,8 @@ from byline.errors import BylineError, warn
 from byline.features.linking import link_accounts
 from byline.features.sampling import capped
 from byline.head import Head
-from byline.model import Model
 from byline.intake import authors_of
+from byline.model import Model
 from byline.validation.calibration import between
 from byline.validation.metrics import accuracy_interval, summarise
 

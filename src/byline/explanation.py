@@ -110,12 +110,8 @@ def _explain_trait(feed: Feeds, head: Head, toward: int, against: int, top: int)
         best = heapq.nlargest(_WORDS_A_POST, words, key=lambda word: sign * words[word])
         return [{"word": word, "weight": words[word]} for word in best if sign * words[word] > 0]
 
-    # A long feed has each measure once a window: their weights add, and the first window's value is shown.
-    measures: dict[str, dict[str, Any]] = {}
     typical = HUMAN if head.finds_bots else head.classes[against]
-    for measure, weight in zip(evidence.measures, _weights(evidence, contrast), strict=True):
-        shown = {"sentence": measure.sentence, "typical": measure.typical.get(typical), "weight": 0.0}
-        measures.setdefault(measure.name, shown)["weight"] += weight
+    measures = _by_measure(evidence, contrast, typical)
     constant = float(evidence.constant @ contrast)
     members = {name: float(scores @ contrast) for name, scores in evidence.opaque.items()}
     totals = {"posts": float(by_post.sum()), "measures": sum(shown["weight"] for shown in measures.values())}
@@ -142,10 +138,19 @@ def _explain_trait(feed: Feeds, head: Head, toward: int, against: int, top: int)
     }
 
 
-def _weights(evidence: Evidence, contrast: Floats) -> list[float]:
-    return (
-        np.reshape([measure.scores for measure in evidence.measures], (-1, len(contrast))) @ contrast
-    ).tolist()
+def _by_measure(evidence: Evidence, contrast: Floats, typical: str = "") -> dict[str, dict[str, Any]]:
+    """A measure occurs once a member and window. Its weights add up, and its first value is shown."""
+    weights = np.reshape([measure.scores for measure in evidence.measures], (-1, len(contrast))) @ contrast
+    merged: dict[str, dict[str, Any]] = {}
+    for measure, weight in zip(evidence.measures, weights.tolist(), strict=True):
+        if measure.name not in merged:
+            merged[measure.name] = {
+                "sentence": measure.sentence,
+                "typical": measure.typical.get(typical),
+                "weight": 0,
+            }
+        merged[measure.name]["weight"] += weight
+    return merged
 
 
 def _survey(speakers: list[Author], trait: str, head: Head, top: int) -> dict[str, Any]:
@@ -164,8 +169,10 @@ def _survey(speakers: list[Author], trait: str, head: Head, top: int) -> dict[st
                 _by_character(evidence, len(posts.codes), contrast), posts.starts[1:-1], 0
             )
             words[label].update(_by_word(text, by_character))
-            for measure, weight in zip(evidence.measures, _weights(evidence, contrast), strict=True):
-                measures[label][measure.name] += max(weight, 0)
+            pushes = {
+                name: max(shown["weight"], 0) for name, shown in _by_measure(evidence, contrast).items()
+            }
+            measures[label].update(pushes)
 
     def strongest(totals: Counter[str], key: str) -> list[dict[str, Any]]:
         return [

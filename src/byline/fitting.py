@@ -23,6 +23,7 @@ from byline.validation.held_out import HeldOut
 from byline.validation.metrics import accuracy_interval, summarise
 
 _PARTS = 5  # a holdout is one of this many, and calibration is checked on this many
+_TRUST_IN_BASE = 20  # how much more evidence it takes to move away from an earlier model than from a guess
 _BASE, _IMAGE = "base", "image"
 
 
@@ -54,8 +55,11 @@ def fit_head(plan: Plan, feeds: Feeds, labels: Ints, classes: tuple[str, ...], a
     members, scores, held = _cross_validate(plan, examples, folds[authors])
     examples, authors, whole = examples.take(held), authors[held], examples.whole[held]
     _, sources = np.unique([author.source or "" for author in feeds.authors], return_inverse=True)
-    calibrate = _Calibrator(examples, knots, _importance(labels, sources)[examples.labels])
+    importance = _importance(labels, sources)[examples.labels]
+    calibrate = _Calibrator(examples, knots, importance, _TRUST_IN_BASE if plan.base else 1)
     member, calibrated = _combine(members, scores, calibrate, plan)
+
+    calibrated = np.nan_to_num(calibrated)  # where no member has a vote, the odds are even
 
     def by_author(values: Floats) -> Floats:
         return softmax(mean_by_owner(values[whole], authors[whole]))
@@ -123,6 +127,7 @@ class _Calibrator:
     examples: Examples
     knots: Ints
     importance: Floats
+    firmness: float
 
     def __call__(self, scores: Floats, start: list[float]) -> tuple[Blend, Floats]:
         """The blend of these scores; and each feed's score under a blend that never saw its account."""
@@ -134,7 +139,9 @@ class _Calibrator:
 
         def without(part: int) -> Blend:
             rest = parts != part
-            return blend.fitted(scores[rest], lengths[rest], labels[rest], self.importance[rest] / copies)
+            return blend.fitted(
+                scores[rest], lengths[rest], labels[rest], self.importance[rest] / copies, self.firmness
+            )
 
         *partial, final = ordered_map(without, range(_PARTS + 1))
         calibrated = np.empty_like(scores[:, 0])

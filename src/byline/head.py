@@ -6,7 +6,7 @@ from typing import Any, Self
 
 import numpy as np
 
-from byline.arrays import Bools, Floats, Ints, softmax
+from byline.arrays import Floats, Ints, softmax
 from byline.authors import BOT, GENDER, HUMAN
 from byline.errors import BylineError
 from byline.features.feeds import Feeds
@@ -19,6 +19,8 @@ from byline.validation.held_out import NEVER, HeldOut
 from byline.validation.prevalence import Corrector
 
 _LEAST_SURE = 0.6  # a near toss-up is no answer, even where the error rate has room for it
+# In log odds. Sources of humans differ far more in their faint resemblance to bots than in their strong one.
+_BOT_DOUBT = 1.2
 
 
 @dataclass(frozen=True)
@@ -71,38 +73,37 @@ class Head:
     def probabilities(self, feeds: Feeds) -> Floats:
         """By feed, modality and class. The modalities: all together, then text and image if it sees images."""
         cut, owners = windows(feeds, self.knots[-1])
-        scores = (
-            self.member.by_modality(cut)
-            if isinstance(self.member, Joint)
-            else self.member.score(cut)[:, None]
-        )
+        member = self.member
+        scores = member.by_modality(cut) if isinstance(member, Joint) else member.score(cut)[:, None]
+        scores[:, 0] = np.nan_to_num(scores[:, 0])  # where no member has a vote, the odds are even
         return softmax(mean_by_owner(scores, owners))
 
     def thresholds(self, rates: Rates) -> Floats:
         """By knot and class: what the likeliest class's probability must be above to be said."""
         if rates not in self.known_thresholds:
-            found: list[Floats] = []
-            for band in range(len(self.knots)):
-                thresholds = self._supported(self.held_out.bands == band, rates)
-                # A length that too few accounts have may lean on the next shorter, which is harder.
-                if band and (thresholds >= NEVER).any():
-                    both = self._supported(np.isin(self.held_out.bands, [band - 1, band]), rates)
-                    thresholds = np.where(thresholds >= NEVER, both, thresholds)
-                found.append(thresholds)
+            found = [self._thresholds_at(band, rates) for band in range(len(self.knots))]
             self.known_thresholds[rates] = np.maximum(found, _LEAST_SURE)
         return self.known_thresholds[rates]
 
-    def _supported(self, wanted: Bools, rates: Rates) -> Floats:
-        seen = self.held_out.take(wanted)
+    def _thresholds_at(self, band: int, rates: Rates) -> Floats:
+        def seen(*bands: int) -> HeldOut:
+            return self.held_out.take(np.isin(self.held_out.bands, bands))
+
+        found = self._bounded(seen(band), rates)
+        # A length that too few accounts have may lean on the next shorter, which is harder.
+        found = np.where(found < NEVER, found, self._bounded(seen(band - 1, band), rates))
+        if self.finds_bots:  # a small source needs three lengths' feeds to show its rate
+            found[0] = max(found[0], seen(band - 1, band, band + 1).source_threshold(0, rates.false_flag))
+        return found
+
+    def _bounded(self, seen: HeldOut, rates: Rates) -> Floats:
         if self.finds_bots:
-            return np.array(
-                [seen.false_alarm_threshold(0, rates.false_flag), seen.false_alarm_threshold(1, rates.error)]
-            )
+            return np.array([*map(seen.false_alarm_threshold, (0, 1), (rates.false_flag, rates.error))])
         return np.full(len(self.classes), seen.answer_threshold(rates.error))
 
     @cached_property
     def corrector(self) -> Corrector:
-        return Corrector(self.held_out, self.knots)
+        return Corrector(self.held_out, self.knots, _BOT_DOUBT if self.finds_bots else 0)
 
     def bars(self, lengths: Ints, rates: Rates) -> Floats:
         """The thresholds for feeds of these lengths. Next to a knot that allows no answer, there is none."""

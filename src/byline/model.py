@@ -13,9 +13,9 @@ from byline.authors import TYPE, Author, Profile
 from byline.errors import BylineError
 from byline.features.familiarity import Familiar
 from byline.head import Head, Rates
+from byline.intake import authors_of
 from byline.members.protocol import State
 from byline.parallel import ordered_map
-from byline.intake import authors_of
 
 BUNDLED = Path(__file__).with_name("bundled")
 _BATCH_CHARACTERS, _BATCH_AUTHORS = 600_000, 2048

@@ -2,7 +2,6 @@
 
 import json
 import zlib
-from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
@@ -25,8 +24,10 @@ def check_destination(path: Path) -> None:
 
 
 def save_state(state: State, path: str | Path, card: str) -> None:
-    arrays = dict(_arrays_of(state, ""))
-    described = _described(state)
+    met: dict[int, tuple[str, NDArray[Any]]] = {}
+    described = _described(state, met)
+    # safetensors scrambles an array in any other order.
+    arrays = {key: np.asarray(array, order="C") for key, array in met.values()}
     manifest = {_MARK: FORMAT, "checksum": _checksum(described, arrays), "state": described}
     with replacing_folder(Path(path), _is_model) as draft:
         (draft / _MANIFEST).write_text(json.dumps(manifest, indent=1, ensure_ascii=False), encoding="utf-8")
@@ -49,7 +50,7 @@ def load_state(path: str | Path) -> State:
         # Compiled loops trust these arrays, so damage has to be caught here.
         if manifest["checksum"] != _checksum(manifest["state"], arrays):
             raise ValueError("its contents differ from what was saved")
-        return _rebuilt(manifest["state"], arrays, "")
+        return _rebuilt(manifest["state"], arrays)
     except BylineError:
         raise
     except (OSError, ValueError, KeyError, TypeError, SafetensorError) as error:
@@ -62,24 +63,18 @@ def _is_model(path: Path) -> bool:
     return ours and _MARK.encode() in (path / _MANIFEST).read_bytes()
 
 
-def _described(state: State) -> dict[str, Any]:
-    parts = {name: _described(part) for name, part in state.parts.items()}
-    return {"kind": state.kind, "settings": state.settings, "arrays": list(state.arrays), "parts": parts}
-
-
-def _arrays_of(state: State, prefix: str) -> Iterator[tuple[str, NDArray[Any]]]:
-    for name, array in state.arrays.items():
-        yield prefix + name, np.asarray(array, order="C")  # safetensors scrambles any other order
-    for number, part in enumerate(state.parts.values()):
-        yield from _arrays_of(part, f"{prefix}{number}/")
-
-
-def _rebuilt(described: dict[str, Any], arrays: dict[str, NDArray[Any]], prefix: str) -> State:
-    own = {name: arrays[prefix + name] for name in described["arrays"]}
-    parts = {
-        name: _rebuilt(part, arrays, f"{prefix}{number}/")
-        for number, (name, part) in enumerate(described["parts"].items())
+def _described(state: State, met: dict[int, tuple[str, NDArray[Any]]]) -> dict[str, Any]:
+    """The state with a key in place of each array. One that members share, such as an encoder's, has one key."""
+    keys = {
+        name: met.setdefault(id(array), (str(len(met)), array))[0] for name, array in state.arrays.items()
     }
+    parts = {name: _described(part, met) for name, part in state.parts.items()}
+    return {"kind": state.kind, "settings": state.settings, "arrays": keys, "parts": parts}
+
+
+def _rebuilt(described: dict[str, Any], arrays: dict[str, NDArray[Any]]) -> State:
+    own = {name: arrays[key] for name, key in described["arrays"].items()}
+    parts = {name: _rebuilt(part, arrays) for name, part in described["parts"].items()}
     return State(described["kind"], described["settings"], own, parts)
 
 

@@ -1,8 +1,8 @@
 """`train`: from labelled authors to a model, for every language and trait that they can support."""
 
 from collections import Counter
-from collections.abc import Iterable, Sequence
-from dataclasses import replace
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass, field, replace
 from functools import partial
 from pathlib import Path
 from typing import Any, Literal
@@ -22,9 +22,10 @@ from byline.features.sampling import capped, feed_prints
 from byline.fitting import Plan, fit_head
 from byline.head import Head, Rates, usable
 from byline.image_training import image_members
+from byline.intake import authors_of
+from byline.members.protocol import Member
 from byline.model import Model, load
 from byline.parallel import limited_to
-from byline.intake import authors_of
 from byline.recipes.protocol import Recipe
 from byline.validation.held_out import NEVER, accounts_needed
 
@@ -32,8 +33,7 @@ MIN_AUTHORS, MAX_CLASSES = 10, 100
 _RESERVED = ("author", "handle", "lang", "posts", "note")
 
 
-class _UnlearnableError(Exception):
-    """One language's authors cannot teach one trait; the others may still."""
+_Labelled = tuple[Feeds, Ints, tuple[str, ...], Ints]  # feeds, labels, classes and accounts
 
 
 def train(
@@ -60,41 +60,72 @@ def train(
     rates = (base.rates if base else Rates()).changed(false_flag_rate, error_rate)
     if split not in ("accounts", "random") or not 0 <= seed < 2**31:
         raise BylineError("--split is accounts or random, and --seed a number from 0 to 2147483647.")
-    image_member = image_members(images) if images else None
+    makes_images = image_members(images) if images else None
     by_language, traits = _labelled(authors, [traits] if isinstance(traits, str) else traits)
     recipe.check([lang for lang, speakers in by_language.items() if len(speakers) >= MIN_AUTHORS])
-    languages = dict(base.languages) if base else {}
-    prints, learned, failures = [base.trained_on] if base else [], set(), []
+    trainer = _Trainer(recipe, traits, seed, split == "accounts", base, makes_images, rates, checkpoint)
     # Folds already use every core. With one thread each, sums also come out the same on any number of them.
     with limited_to(workers), threadpool_limits(1, "blas"):
         for lang, speakers in by_language.items():
-            accounts = link_accounts(speakers) if split == "accounts" else np.arange(len(speakers))
-            feeds, heads = Feeds.of(speakers), {}
-            for trait in traits:
-                plan = Plan(recipe, lang, trait, seed, base.head(lang, trait) if base else None)
-                plan = replace(plan, checkpoint=checkpoint and checkpoint / f"{len(prints)}-{len(heads)}")
-                try:
-                    if head := _learn(plan, feeds, accounts, image_member):
-                        heads[trait] = head
-                        _report(head, lang, trait, rates)
-                except _UnlearnableError as cause:
-                    failures.append(f"{trait} in {lang} cannot be learned: {cause}.")
-            if heads:
-                inherited = languages[lang].heads if lang in languages else {}
-                languages[lang] = Language(inherited | heads, Familiar.learn(feeds))
-                prints.append(feed_prints(feeds))
-                learned |= heads.keys()
-    if not learned:
-        raise BylineError(" ".join(failures[:3]))
-    for failure in failures:
+            trainer.learn_language(lang, speakers)
+    if not trainer.languages:
+        raise BylineError(" ".join(trainer.failures[:3]))
+    for failure in trainer.failures:
         warn(failure)
-    about = {"recipe": recipe.name, "seed": seed, "split": split, "adapted": bool(base)}
-    model = Model(languages, rates, _inherited(base) | about, np.unique(np.concatenate(prints)))
-    if images and not any(head.sees_images for trait in learned for head in model.heads(trait).values()):
-        raise BylineError(
-            f"The classes of {images} are those of no trait here. Name its folders as the labels are."
-        )
-    return model
+    languages = (base.languages if base else {}) | trainer.languages
+    prints = np.unique(np.concatenate([*trainer.prints, *([base.trained_on] if base else [])]))
+    about = _inherited(base) | {"recipe": recipe.name, "seed": seed, "split": split, "adapted": bool(base)}
+    return Model(languages, rates, about, prints)
+
+
+@dataclass
+class _Trainer:
+    recipe: Recipe
+    traits: list[str]
+    seed: int
+    link: bool
+    base: Model | None
+    makes_images: Callable[[str, Sequence[str]], Member | None] | None
+    rates: Rates
+    checkpoint: Path | None
+    languages: dict[str, Language] = field(default_factory=dict)
+    prints: list[Ints] = field(default_factory=list)
+    failures: list[str] = field(default_factory=list)
+
+    def learn_language(self, lang: str, authors: list[Author]) -> None:
+        accounts = link_accounts(authors) if self.link else np.arange(len(authors))
+        feeds = Feeds.of(authors)
+        tasks = [task for trait in self.traits if (task := self._task(lang, trait, feeds, accounts))]
+        if not tasks:
+            return
+        if self.makes_images and not any(plan.image() for plan, _ in tasks):
+            raise BylineError(
+                "The classes of --images are those of no trait here. Name its folders as the labels are."
+            )
+        heads = dict(self.base.languages[lang].heads) if self.base and lang in self.base.languages else {}
+        for plan, labelled in tasks:
+            heads[plan.trait] = fit_head(plan, *labelled)
+            _report(heads[plan.trait], lang, plan.trait, self.rates)
+        self.languages[lang] = Language(heads, Familiar.learn(feeds))
+        self.prints.append(feed_prints(feeds))
+
+    def _task(self, lang: str, trait: str, feeds: Feeds, accounts: Ints) -> tuple[Plan, _Labelled] | None:
+        """What to fit for a trait, if these authors can teach it."""
+        names = np.array(_labels(feeds.authors, trait))
+        if (names == "").all():
+            return None
+        feeds, base = usable(feeds, trait), self.base.head(lang, trait) if self.base else None
+        kept = (names != "") & (feeds.lengths > 0)
+        found, labels = np.unique(names[kept], return_inverse=True)
+        classes = tuple(found.tolist())
+        if obstacle := _obstacle(classes, labels, accounts[kept], base):
+            self.failures.append(f"{trait} in {lang} cannot be learned: {obstacle}.")
+            return None
+        checkpoint = self.checkpoint and self.checkpoint / f"{len(self.languages)}-{self.traits.index(trait)}"
+        plan = Plan(self.recipe, lang, trait, self.seed, base, checkpoint=checkpoint)
+        if self.makes_images:
+            plan = replace(plan, image=partial(self.makes_images, trait, classes))
+        return plan, (feeds.take(kept), labels, classes, accounts[kept])
 
 
 def _inherited(base: Model | None) -> dict[str, Any]:
@@ -145,44 +176,29 @@ def _labels(authors: Sequence[Author], trait: str) -> list[str]:
     return labels
 
 
-def _learn(plan: Plan, feeds: Feeds, accounts: Ints, image_member: Any) -> Head | None:
-    names = np.array(_labels(feeds.authors, plan.trait))
-    if (names == "").all():
-        return None
-    feeds = usable(feeds, plan.trait)
-    kept = (names != "") & (feeds.lengths > 0)
-    found, labels = np.unique(names[kept], return_inverse=True)
-    classes = tuple(found.tolist())
-    _check(classes, labels, accounts[kept], plan.base)
-    if image_member:
-        plan = replace(plan, image=partial(image_member, plan.trait, classes))
-    return fit_head(plan, feeds.take(kept), labels, classes, accounts[kept])
-
-
-def _check(classes: tuple[str, ...], labels: Ints, accounts: Ints, base: Head | None) -> None:
+def _obstacle(classes: tuple[str, ...], labels: Ints, accounts: Ints, base: Head | None) -> str | None:
     holders = Counter(label for label, _ in set(zip(labels.tolist(), accounts.tolist(), strict=True)))
     if len(classes) == 1:
-        raise _UnlearnableError(f"every label is {classes[0]!r}, and one class only is not enough")
+        return f"every label is {classes[0]!r}, and one class only is not enough"
     if len(labels) < MIN_AUTHORS:
-        raise _UnlearnableError(f"it has {len(labels)} labelled authors with text, and needs {MIN_AUTHORS}")
+        return f"it has {len(labels)} labelled authors with text, and needs {MIN_AUTHORS}"
     if len(classes) > MAX_CLASSES:
-        raise _UnlearnableError(f"it has {len(classes)} classes, over the limit of {MAX_CLASSES}; merge some")
+        return f"it has {len(classes)} classes, over the limit of {MAX_CLASSES}; merge some"
     if UNSURE in classes:
-        raise _UnlearnableError(f"{UNSURE!r} is byline's own answer; leave those labels blank")
+        return f"{UNSURE!r} is byline's own answer; leave those labels blank"
     if sum(count > 1 for count in holders.values()) < 2:
-        raise _UnlearnableError(
+        return (
             "two classes need two accounts each, so that one can be held out; "
-            "if feeds were wrongly linked, give a group column"
+            "if feeds were wrongly linked, give a group column or --split random"
         )
     if base and base.classes != classes:
-        raise _UnlearnableError(
-            f"the labels are {', '.join(classes)}, and those of --from {', '.join(base.classes)}"
-        )
+        return f"the labels are {', '.join(classes)}, and those of --from {', '.join(base.classes)}"
+    return None
 
 
 def _report(head: Head, lang: str, trait: str, rates: Rates) -> None:
     """Say where the held-out accounts cannot support the error rate, so that every answer will be unsure."""
-    never = (head.thresholds(rates) >= NEVER).all(axis=0)
+    never = head.thresholds(rates).min(axis=0) >= NEVER
     needs = (
         [
             (BOT, "human accounts", rates.false_flag, "a higher --false-flag-rate"),

@@ -2,6 +2,7 @@
 
 import random
 from dataclasses import replace
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -10,7 +11,7 @@ from made_up import made_up_authors
 import byline
 from byline import Author, BylineError, BylineWarning
 from byline.estimation import sample_authors
-from byline.explanation import strongest_features
+from byline.explanation import find_author, strongest_features
 
 AUTHORS = made_up_authors(400, seed=1)
 
@@ -88,18 +89,19 @@ def test_contributions_add_up_to_the_score(small_model, posts):
         assert total == pytest.approx(found["score"])
 
 
-def test_removing_the_top_posts_moves_the_score_more_than_removing_random_ones(small_model):
-    rng, drops = random.Random(0), []
-    for author in AUTHORS[1:40:2]:
-        found = byline.explain(small_model, author, traits=["gender"], top=4)["traits"]["gender"]
-        removals = [post["text"] for post in found["posts"]["toward"]], rng.sample(author.texts, 4)
-        rest = (
-            replace(author, texts=[text for text in author.texts if text not in gone]) for gone in removals
-        )
-        without_top, without_random = (log_odds(small_model, one, "gender", found["toward"]) for one in rest)
-        drops.append([found["score"] - without_top, abs(found["score"] - without_random)])
-    by_top, by_random = np.mean(drops, axis=0)
-    assert by_top > by_random
+@pytest.mark.parametrize("trait", ["type", "gender"])
+@pytest.mark.parametrize("name", ["marta_runs", "pablo_del_sur"])
+def test_removing_the_top_posts_moves_the_score_more_than_removing_random_ones(name, trait):
+    model, rng = byline.load(), random.Random(0)
+    author = find_author(byline.read(Path(__file__).parents[2] / "examples" / "posts.csv"), name)
+    found = byline.explain(model, author, traits=[trait], top=4)["traits"][trait]
+
+    def drop(gone):
+        rest = replace(author, texts=[text for text in author.texts if text not in gone])
+        return found["score"] - log_odds(model, rest, trait, found["toward"])
+
+    by_chance = np.mean([abs(drop(rng.sample(author.texts, 4))) for _ in range(20)])
+    assert drop([post["text"] for post in found["posts"]["toward"]]) > by_chance
 
 
 def test_the_strongest_features_show_what_was_learned(small_model):

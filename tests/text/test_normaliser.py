@@ -27,6 +27,7 @@ def normalised(text):
         ("x &amp;amp; y &lt;3", "x & y <3"),
         ("cafe\u0301", "café"),
         ("RT @ana: words", f"{REPOST} words"),
+        ('"@ana: words"', f'{REPOST} words"'),
         ("RT if you agree", "RT if you agree"),
         ("", ""),
     ],

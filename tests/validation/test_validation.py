@@ -1,3 +1,5 @@
+from dataclasses import replace
+
 import numpy as np
 import pytest
 from hypothesis import given
@@ -85,11 +87,19 @@ def test_too_few_accounts_allow_no_flag_however_many_feeds_they_have():
     assert held_out(rng, 4000, np.arange(4000) % 400).false_alarm_threshold(0, 0.01) == NEVER
 
 
+def test_a_small_source_is_not_lost_among_a_large_one():
+    seen = held_out(np.random.default_rng(0), 20_000)
+    odd = (seen.labels == 1) & (np.arange(20_000) < 200)
+    seen.probabilities[odd] = [0.99, 0.01]
+    seen = replace(seen, sources=odd.astype(int))
+    assert seen.false_alarm_threshold(0, 0.02) < 0.99 <= seen.source_threshold(0, 0.02)
+
+
 def test_answers_are_wrong_no_more_often_than_stated():
     rng = np.random.default_rng(0)
     fresh = held_out(rng, 100_000)
     top, wrong = fresh.probabilities.max(axis=1), fresh.probabilities.argmax(axis=1) != fresh.labels
-    rates = np.array([wrong[top > held_out(rng, 4000).answer_threshold(0.02)].mean() for _ in range(100)])
+    rates = np.array([wrong[top > held_out(rng, 4000).answer_threshold(0.02)].mean() for _ in range(400)])
     assert (rates <= 0.02).mean() >= 0.85
     assert rates.mean() > 0.015
 

@@ -29,7 +29,7 @@ class Familiar:
         ]
         longest = max(np.quantile(feeds.posts.sizes[feeds.index], 0.99), _TWEET)
         empty = np.quantile(_share(feeds, feeds.posts.sizes == 0), 0.9)
-        return cls(common, int(2 * longest), float(max(empty, 0.5)))
+        return cls(common, int(2 * longest), max(float(empty), 0.5))
 
     def doubts(self, feeds: Feeds) -> dict[str, Bools]:
         """Each way of being unfamiliar, and the feeds that are."""

@@ -39,7 +39,7 @@ def link_accounts(authors: Sequence[Author]) -> Ints:
 def _link(authors: Sequence[Author]) -> Ints:
     vectors = _WORDS(Feeds.of(authors, keep_handles=True)).matrix()
     users = np.bincount(vectors.indices)[vectors.indices]
-    rare = min(np.clip(_RARE_SHARE * len(authors), *_RARE_BOUNDS), len(authors) / 4)
+    rare = min(np.clip(_RARE_SHARE * len(authors), *_RARE_BOUNDS), len(authors) / 6)
     vectors.data = ((1 + np.log(vectors.data)) * (1 + np.log(len(authors) / users)) * (users <= rare)).astype(
         "f"
     )

@@ -99,7 +99,7 @@ def _mark(
             at += 1
             if kind == SPACE:
                 continue
-            piece = np.int64(code)
+            piece = _fold(0, code - 1)
             if in_word(kind):
                 capitals, digits = int(kind == UPPER), int(kind == DIGIT)
                 accents, stretched = int(0xBF < code < 0x250), 0

@@ -30,7 +30,7 @@ def windows(feeds: Feeds, size: int) -> tuple[Feeds, Ints]:
     if (feeds.lengths <= size).all():
         return feeds, np.arange(len(feeds))
     index, prints = feeds.index.copy(), _prints(feeds.posts)
-    for feed in np.flatnonzero(feeds.lengths > size):
+    for feed in np.flatnonzero(feeds.lengths > size).tolist():
         index[feeds.starts[feed] : feeds.starts[feed + 1]] = feeds[feed][_shuffled(prints[feeds[feed]])]
     counts = np.maximum(-(-feeds.lengths // size), 1)
     owners = np.repeat(np.arange(len(feeds)), counts)

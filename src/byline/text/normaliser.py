@@ -17,7 +17,8 @@ from byline.text.characters import KINDS, SPACE, in_word
 _LINK, _MENTION, _HASHTAG, _REPOST = map(
     ord, (characters.LINK, characters.MENTION, characters.HASHTAG, characters.REPOST)
 )
-_BLANK, _AT, _DOT, _COLON, _DASH = map(ord, " @.:-")
+_BLANK, _AT, _DOT, _COLON, _DASH, _R, _T = map(ord, " @.:-RT")
+_QUOTES = ord('"'), ord("“")
 
 # Lower-case openings, the symbol for each, and whether it runs on to the next space.
 _OPENINGS = [
@@ -133,12 +134,14 @@ def _handle_end(codes: Ints, at: int, end: int) -> int:
 
 @compiled
 def _shorten_repost(out: Ints, first: int, size: int) -> int:
-    """Rewrite `RT @handle: words` in place, and return where the post now ends."""
-    if size - first < 4 or out[first] != 82 or out[first + 1] != 84:
+    """Rewrite `RT @handle: words`, or the older `"@handle: words`, in place. Return where the post now ends."""
+    post = out[first:size]
+    if len(post) > 3 and post[0] == _R and post[1] == _T and post[2] == _BLANK and post[3] == _MENTION:
+        body = first + 4
+    elif len(post) > 2 and post[0] in _QUOTES and post[1] == _MENTION and post[2] == _COLON:
+        body = first + 3
+    else:
         return size
-    if out[first + 2] != _BLANK or out[first + 3] != _MENTION:
-        return size
-    body = first + 4
     while body < size and (out[body] == _COLON or out[body] == _BLANK):
         body += 1
     out[first], out[first + 1] = _REPOST, _BLANK

@@ -40,10 +40,13 @@ class Blend:
         blended = (_centred(scores) * weights[:, :, None]).sum(axis=1) + biases
         return np.where(np.isnan(scores).all(axis=1), np.nan, blended)
 
-    def fitted(self, scores: Floats, lengths: Ints, labels: Ints, importance: Floats) -> "Blend":
+    def fitted(
+        self, scores: Floats, lengths: Ints, labels: Ints, importance: Floats, firmness: float = 1
+    ) -> "Blend":
         """The blend that fits these held-out scores best, near this one. No member gets a negative weight."""
         from scipy.optimize import minimize
 
+        anchor, smoothness = firmness * _ANCHOR, firmness * _SMOOTHNESS
         voted = ~np.isnan(scores).all(axis=(1, 2))
         # Classes and members come first, so that sums over them run along whole rows.
         inputs, importance = _centred(scores[voted]).transpose(1, 2, 0).copy(), importance[voted]
@@ -63,8 +66,8 @@ class Blend:
             misses = (stated - truth) * importance
             slope = (np.vstack([np.einsum("mcn,cn->mn", inputs, misses), misses]) @ mix).T
             moved, steps = table - start, np.diff(table - start, axis=0)
-            slope += 2 * _ANCHOR * moved - 2 * _SMOOTHNESS * np.diff(np.pad(steps, ((1, 1), (0, 0))), axis=0)
-            return surprise + _ANCHOR * (moved**2).sum() + _SMOOTHNESS * (steps**2).sum(), (
+            slope += 2 * anchor * moved - 2 * smoothness * np.diff(np.pad(steps, ((1, 1), (0, 0))), axis=0)
+            return surprise + anchor * (moved**2).sum() + smoothness * (steps**2).sum(), (
                 slope * scale
             ).ravel()
 

@@ -30,24 +30,25 @@ class HeldOut:
         return 1 / np.bincount(self.accounts)[self.accounts]
 
     def false_alarm_threshold(self, label: int, rate: float) -> float:
-        """The lowest threshold above which at most `rate` of other classes' accounts would get this label.
+        """The lowest threshold above which at most `rate` of other classes' accounts would get this label."""
+        stated, above, accounts = self.take(self.labels != label)._ranked(label)
+        allowed = _bounded(above, accounts, rate)
+        return float(stated[allowed][-1]) if allowed.any() else NEVER
 
-        The bound holds for all of them together; and no one source may be far over the rate.
-        """
+    def source_threshold(self, label: int, rate: float) -> float:
+        """The lowest at which no one source is far over that rate, as a small one could be unnoticed."""
         others = self.take(self.labels != label)
-        threshold = others._allowing(label, rate)
-        for source in np.unique(others.sources):
-            threshold = max(
-                threshold, others.take(others.sources == source)._allowing(label, _LEEWAY * rate, False)
-            )
-        return threshold
+        ranked = (
+            others.take(others.sources == source)._ranked(label) for source in np.unique(others.sources)
+        )
+        found = (stated[above <= _LEEWAY * rate * accounts][-1] for stated, above, accounts in ranked)
+        return float(max(found, default=0))
 
-    def _allowing(self, label: int, rate: float, bounded: bool = True) -> float:
+    def _ranked(self, label: int) -> tuple[Floats, Floats, float]:
+        """The label's probabilities, falling; the accounts above each; and the accounts in all."""
         order = np.argsort(-self.probabilities[:, label], kind="stable")
         shares = self.shares[order]
-        above = np.cumsum(shares) - shares
-        allowed = _bounded(above, shares.sum(), rate) if bounded else above <= rate * shares.sum()
-        return float(self.probabilities[order[allowed][-1], label]) if allowed.any() else NEVER
+        return self.probabilities[order, label], np.cumsum(shares) - shares, shares.sum()
 
     def answer_threshold(self, rate: float) -> float:
         """The lowest threshold on the top probability above which at most `rate` of answers are wrong."""

@@ -4,12 +4,13 @@ A model's mean probability for a class is a mix of what it gives each true class
 that mix at each feed length, and undoing it leaves a value for each author whose mean is the true share.
 """
 
+from dataclasses import replace
 from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
 
-from byline.arrays import Bools, Floats, Ints
+from byline.arrays import Bools, Floats, Ints, log_scores, softmax
 from byline.validation.calibration import between
 from byline.validation.held_out import HeldOut
 from byline.validation.metrics import RESAMPLES, resampled_sums
@@ -24,7 +25,11 @@ class Share(NamedTuple):
 
 
 class Corrector:
-    def __init__(self, held_out: HeldOut, knots: Ints) -> None:
+    """Any function of the probabilities can be corrected. `doubt` discounts faint signs of the first class."""
+
+    def __init__(self, held_out: HeldOut, knots: Ints, doubt: float = 0) -> None:
+        self._doubt = doubt
+        held_out = replace(held_out, probabilities=self._sharpened(held_out.probabilities))
         rng = np.random.default_rng(0)
         classes = held_out.probabilities.shape[1]
         # By draw, knot, true class and stated class. Draw 0 is the estimate; the rest are what it might be.
@@ -34,13 +39,18 @@ class Corrector:
 
     def correct(self, probabilities: Floats, lengths: Ints, weights: Floats) -> tuple[Floats, Floats]:
         """Each author's corrected values; and their weighted sum under each draw of the model's errors."""
-        lengths = np.minimum(lengths, self._knots[-1])
+        probabilities, lengths = self._sharpened(probabilities), np.minimum(lengths, self._knots[-1])
         values, sums = np.empty_like(probabilities), np.zeros((RESAMPLES, probabilities.shape[1]))
         for length in np.unique(lengths).tolist():
             undo, these = self._undoer(length), lengths == length
             values[these] = probabilities[these] @ undo[0]
             sums += weights[these] @ probabilities[these] @ undo[1:]
         return values, sums
+
+    def _sharpened(self, probabilities: Floats) -> Floats:
+        if not self._doubt:
+            return probabilities
+        return softmax(2 * (log_scores(probabilities) - self._doubt * np.eye(probabilities.shape[1])[0]))
 
     def _undo(self, length: int) -> Floats:
         mixes = np.einsum("k,dkts->dts", between(self._knots, np.array([length]))[0], self._mixes)
@@ -63,9 +73,10 @@ def _mixes(held_out: HeldOut, label: int, bands: int, rng: np.random.Generator) 
 
     mean, draws = means(spread.sum(axis=0)), means(resampled_sums(spread, seen.accounts, rng))
     sources = [seen.sources == source for source in np.unique(seen.sources)]
-    if len(sources) > 1:  # the user's population is one more source, and differs as these do
-        gaps = np.concatenate([means(spread[source].sum(axis=0) + mean.ravel()) for source in sources]) - mean
-        draws += np.tensordot(rng.normal(size=(RESAMPLES, len(sources))), gaps, 1) / np.sqrt(len(sources) - 1)
+    # The user's population is one more source, and differs from the mean as these do.
+    gaps = np.concatenate([means(spread[source].sum(axis=0) + mean.ravel()) for source in sources]) - mean
+    sizes = np.array([source.mean() for source in sources])
+    draws += np.tensordot(rng.normal(size=(RESAMPLES, len(sources))) * np.sqrt(sizes), gaps, 1)
     return np.concatenate([mean, draws])
 
 
