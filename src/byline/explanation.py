@@ -9,6 +9,7 @@ import numpy as np
 
 from byline import progress
 from byline.arrays import Floats
+from byline.assessment import Assessment
 from byline.authors import HUMAN, Author
 from byline.errors import BylineError
 from byline.estimation import sample_authors
@@ -18,6 +19,7 @@ from byline.head import Head, usable
 from byline.members.protocol import Evidence
 from byline.model import Model
 from byline.text import characters
+from byline.text.posts import Posts
 
 _READABLE = str.maketrans(
     {
@@ -39,11 +41,7 @@ def explain(
     `score` is the sum of `constant`, `totals` (over all posts and all measures) and `members`.
     """
     [assessment] = model.assess([author], traits, everyone=False)
-    feed, explained = Feeds.of([capped(author)]), {}
-    for trait, probabilities in assessment.probabilities.items():
-        head = model.heads(trait)[author.lang or ""]
-        toward, against = np.argsort(-probabilities, kind="stable")[:2]
-        explained[trait] = _explain_trait(usable(feed, trait), head, toward, against, top)
+    explained = {trait: explain_trait(model, assessment, trait, top) for trait in assessment.probabilities}
     return {"author": author.id, "profile": assessment.profile, "traits": explained}
 
 
@@ -82,19 +80,22 @@ def strongest_features(
     return results
 
 
-def _evidence(feed: Feeds, head: Head) -> Evidence:
-    cut, _ = windows(feed, head.knots[-1])
+def _evidence(author: Author, trait: str, head: Head) -> tuple[Evidence, Posts]:
+    feed, _ = windows(usable(Feeds.of([author]), trait), head.knots[-1])
     evidence = Evidence(np.zeros(len(head.classes)))
-    for window in range(len(cut)):
-        evidence.add(head.member.explain(cut.take(np.array([window]))), 1 / len(cut))
-    return evidence
+    for window in np.flatnonzero(feed.lengths)[:, None]:
+        evidence.add(head.member.explain(feed.take(window) if len(feed) > 1 else feed), 1 / len(feed))
+    return evidence, feed.posts
 
 
-def _explain_trait(feed: Feeds, head: Head, toward: int, against: int, top: int) -> dict[str, Any]:
-    evidence, posts = _evidence(feed, head), feed.posts
+def explain_trait(model: Model, assessment: Assessment, trait: str, top: int) -> dict[str, Any]:
+    """One trait's part of `explain`, for an author who has been scored on it."""
+    head = model.heads(trait)[assessment.author.lang or ""]
+    toward, against = np.argsort(-assessment.probabilities[trait], kind="stable")[:2]
+    evidence, posts = _evidence(capped(assessment.author), trait, head)
     contrast = np.eye(len(head.classes))[toward] - np.eye(len(head.classes))[against]
-    by_character = _by_character(evidence, len(posts.codes), contrast)
-    by_post = np.diff(np.append(0, by_character.cumsum())[posts.starts])
+    by_character = _by_character(evidence, posts, contrast)
+    by_post = np.diff(np.append(0, by_character.cumsum())[posts.starts]).round(12)
 
     def weightiest(sign: int) -> list[dict[str, Any]]:
         chosen = [
@@ -111,11 +112,18 @@ def _explain_trait(feed: Feeds, head: Head, toward: int, against: int, top: int)
         return [{"word": word, "weight": words[word]} for word in best if sign * words[word] > 0]
 
     typical = HUMAN if head.finds_bots else head.classes[against]
-    measures = _by_measure(evidence, contrast, typical)
+    measures = _by_measure(evidence, contrast)
+
+    def shown(name: str) -> dict[str, Any]:
+        """A long feed has each measure once a window. The first window's value stands for them all."""
+        first = next(group for group in evidence.measures if name in group.names)
+        sentence, by_class = first.describe(first.names.index(name))
+        return {"sentence": sentence, "typical": by_class.get(typical), "weight": measures[name]}
+
     constant = float(evidence.constant @ contrast)
     members = {name: float(scores @ contrast) for name, scores in evidence.opaque.items()}
-    totals = {"posts": float(by_post.sum()), "measures": sum(shown["weight"] for shown in measures.values())}
-    strongest = heapq.nlargest(top, measures.values(), key=lambda shown: abs(shown["weight"]))
+    totals = {"posts": float(by_post.sum()), "measures": sum(measures.values())}
+    strongest = heapq.nlargest(top, measures, key=lambda name: abs(measures[name]))
     return {
         "toward": head.classes[toward],
         "against": head.classes[against],
@@ -124,7 +132,7 @@ def _explain_trait(feed: Feeds, head: Head, toward: int, against: int, top: int)
         "totals": totals,
         "posts": {"toward": weightiest(1), "against": weightiest(-1)},
         "typical_of": typical,
-        "measures": [shown for shown in strongest if shown["weight"]],
+        "measures": [shown(name) for name in strongest if measures[name]],
         "members": members,
         "votes": [
             {
@@ -138,19 +146,13 @@ def _explain_trait(feed: Feeds, head: Head, toward: int, against: int, top: int)
     }
 
 
-def _by_measure(evidence: Evidence, contrast: Floats, typical: str = "") -> dict[str, dict[str, Any]]:
-    """A measure occurs once a member and window. Its weights add up, and its first value is shown."""
-    weights = np.reshape([measure.scores for measure in evidence.measures], (-1, len(contrast))) @ contrast
-    merged: dict[str, dict[str, Any]] = {}
-    for measure, weight in zip(evidence.measures, weights.tolist(), strict=True):
-        if measure.name not in merged:
-            merged[measure.name] = {
-                "sentence": measure.sentence,
-                "typical": measure.typical.get(typical),
-                "weight": 0,
-            }
-        merged[measure.name]["weight"] += weight
-    return merged
+def _by_measure(evidence: Evidence, contrast: Floats) -> dict[str, float]:
+    """Each measure's weight, over all the members and windows that have it."""
+    weights: dict[str, float] = {}
+    for names, scores, _ in evidence.measures:
+        for name, weight in zip(names, (scores @ contrast).tolist(), strict=True):
+            weights[name] = weights.get(name, 0) + weight
+    return weights
 
 
 def _survey(speakers: list[Author], trait: str, head: Head, top: int) -> dict[str, Any]:
@@ -159,20 +161,14 @@ def _survey(speakers: list[Author], trait: str, head: Head, top: int) -> dict[st
     words: list[Counter[str]] = [Counter() for _ in head.classes]
     measures: list[Counter[str]] = [Counter() for _ in head.classes]
     for author in progress.track(speakers, f"Weighing {trait}", len(speakers)):
-        feed = usable(Feeds.of([author]), trait)
-        if not feed.lengths[0]:
-            continue
-        evidence, posts = _evidence(feed, head), feed.posts
+        evidence, posts = _evidence(author, trait, head)
         text = " ".join(map(posts.normalised, range(len(posts))))
         for label, contrast in enumerate(contrasts):
-            by_character = np.insert(
-                _by_character(evidence, len(posts.codes), contrast), posts.starts[1:-1], 0
-            )
+            by_character = np.insert(_by_character(evidence, posts, contrast), posts.starts[1:-1], 0)
             words[label].update(_by_word(text, by_character))
-            pushes = {
-                name: max(shown["weight"], 0) for name, shown in _by_measure(evidence, contrast).items()
-            }
-            measures[label].update(pushes)
+            measures[label].update(
+                {name: max(push, 0) for name, push in _by_measure(evidence, contrast).items()}
+            )
 
     def strongest(totals: Counter[str], key: str) -> list[dict[str, Any]]:
         return [
@@ -187,20 +183,17 @@ def _survey(speakers: list[Author], trait: str, head: Head, top: int) -> dict[st
     }
 
 
-def _by_character(evidence: Evidence, size: int, contrast: Floats) -> Floats:
-    """Each n-gram's weight, shared equally among its characters."""
-    steps = np.zeros(size + 1)
-    for starts, ends, scores in evidence.spans:
-        weights = scores @ contrast / (ends - starts)
-        steps += np.bincount(starts, weights, size + 1) - np.bincount(ends, weights, size + 1)
-    return steps.cumsum()[:size]
+def _by_character(evidence: Evidence, posts: Posts, contrast: Floats) -> Floats:
+    return np.zeros(len(posts.codes)) if evidence.characters is None else evidence.characters @ contrast
 
 
 def _by_word(text: str, by_character: Floats) -> dict[str, float]:
-    words = text.split(" ")
-    ends = np.minimum(np.cumsum([len(word) + 1 for word in words]), len(by_character))
-    weights = np.diff(np.append(0, by_character.cumsum())[np.append(0, ends)])
+    running, at = [0.0, *by_character.cumsum().tolist()], 0
     totals: dict[str, float] = {}
-    for word, weight in zip(words, weights.tolist(), strict=True):
-        totals[word] = totals.get(word, 0) + weight
-    return {word.translate(_READABLE): weight for word, weight in totals.items() if word}
+    for word in text.split(" "):
+        end = min(at + len(word) + 1, len(by_character))  # a blank goes with the word before it
+        totals[word] = totals.get(word, 0) + running[end] - running[at]
+        at = end
+    return {
+        word if word.isascii() else word.translate(_READABLE): total for word, total in totals.items() if word
+    }

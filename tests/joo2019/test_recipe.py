@@ -60,10 +60,12 @@ def test_a_feed_twice_as_long_has_the_same_tfidf(stack, examples):
 def test_the_evidence_adds_up_to_the_score(stack, examples):
     feed = examples(1, seed=2).feeds
     evidence = stack.explain(feed)
-    total = evidence.constant + sum(evidence.opaque.values()) + sum(m.scores for m in evidence.measures)
-    assert total == pytest.approx(stack.score(feed)[0])
-    links = next(measure for measure in evidence.measures if measure.sentence == "1.00 links a post")
-    assert links.typical == {"bot": "1.00", "female": "0.00", "male": "0.00"}
+    [(names, scores, describe)] = evidence.measures
+    assert evidence.constant + sum(evidence.opaque.values()) + scores.sum(axis=0) == pytest.approx(
+        stack.score(feed)[0]
+    )
+    typical = {"bot": "1.00", "female": "0.00", "male": "0.00"}
+    assert describe(names.index("N links a post")) == ("1.00 links a post", typical)
 
 
 def test_posts_of_nothing_but_stop_words_can_be_learned_from_and_scored(examples):

@@ -4,6 +4,7 @@ They describe the author's own posts, so that they hold whether or not a collect
 """
 
 from dataclasses import dataclass
+from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
@@ -59,7 +60,11 @@ class Style:
 
     repeats: tuple[tuple[str, Ngrams], ...]
 
-    @property
+    @cached_property
+    def names(self) -> tuple[str, ...]:
+        return tuple(phrase.sentence.format("N") for phrase in self.phrases)
+
+    @cached_property
     def phrases(self) -> list[Phrase]:
         repeats = (
             phrase

@@ -11,7 +11,7 @@ from byline.features.counts import COUNTS, count_features
 from byline.features.doc2vec import Doc2vec
 from byline.features.feeds import Feeds
 from byline.features.terms import TfIdf
-from byline.members.protocol import Evidence, Examples, Measure, State
+from byline.members.protocol import Evidence, Examples, Measures, State
 from byline.members.trees import Trees
 from byline.parallel import ordered_map
 from byline.text.lexicon import Lexicon
@@ -93,12 +93,14 @@ class FeatureStack:
         constant, moved = self.trees_.contributions(side_by_side(blocks)[0])
         edges = starts_of([block.shape[1] for block in blocks.values()])[1:-1]
         by_block = dict(zip(blocks, np.split(moved, edges), strict=True))
-        measures = []
-        for at, (count, scores) in enumerate(zip(COUNTS.values(), by_block.pop("counts", ()), strict=False)):
-            typical = {name: count.form.format(medians[at]) for name, medians in self.typical_.items()}
-            measures.append(
-                Measure(f"{count.form.format(blocks['counts'][0, at])} {count.unit}", typical, scores)
-            )
+        counts = [*COUNTS.values()]
+
+        def describe(at: int) -> tuple[str, dict[str, str]]:
+            typical = {name: counts[at].form.format(medians[at]) for name, medians in self.typical_.items()}
+            return f"{counts[at].form.format(blocks['counts'][0, at])} {counts[at].unit}", typical
+
+        names = tuple(f"N {count.unit}" for count in counts)
+        measures = [Measures(names, by_block.pop("counts"), describe)] if self.counts else []
         opaque = {name: scores.sum(axis=0) for name, scores in by_block.items()}
         return Evidence(constant, measures=measures, opaque=opaque)
 

@@ -8,9 +8,9 @@ import numpy as np
 
 from byline.arrays import Bools, Floats, Ints, by_class
 from byline.features.feeds import Feeds
-from byline.features.ngrams import COUNT_BITS, MAX_COUNT, Counts, Ngrams
+from byline.features.ngrams import Counts, Ngrams
 from byline.members import svm
-from byline.members.protocol import Evidence, Examples, Span, State
+from byline.members.protocol import Evidence, Examples, State
 
 # Scales are kept in one byte and weights in two, so that five traits fit in 20 MB.
 _SCALE_STEP = 1 / 48
@@ -87,18 +87,12 @@ class NgramLinear:
         return by_class(scores)
 
     def explain(self, feed: Feeds) -> Evidence:
-        """A bucket's part of the score is shared equally among the places where it occurs."""
-        spans = []
+        steps = np.zeros((len(self.biases_), len(feed.posts.codes) + 1))
         for ngrams, tables in self._tables.items():
-            counts, row = feed.shared(ngrams), feed.rows[0]
-            entries = np.sort(counts.entries[counts.starts[row] : counts.starts[row + 1]])
-            buckets, frequencies = entries >> COUNT_BITS, svm.FREQUENCY[entries & MAX_COUNT]
-            lengths = [svm.project(counts.entries, counts.starts, feed.rows, table)[0][0] for table in tables]
-            parts = np.stack([frequencies * table[buckets, 1] for table in tables], axis=1) / lengths
-            found, starts, ends = ngrams.spans(feed.posts, feed.index)
-            place = np.searchsorted(buckets, found)
-            spans.append(Span(starts, ends, by_class((parts / np.bincount(place)[:, None])[place])))
-        return Evidence(by_class(self.biases_), spans)
+            spans = ngrams.spans(feed.posts, feed.index)
+            for table, row in zip(tables, steps, strict=True):
+                svm.spread(*spans, table, row)
+        return Evidence(by_class(self.biases_), by_class(steps.cumsum(axis=1)[:, :-1].T))
 
     def state(self) -> State:
         arrays = {"biases": self.biases_}

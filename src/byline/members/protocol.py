@@ -1,5 +1,6 @@
 """What every classifier does, and the values that go in and out of it."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any, NamedTuple, Protocol, Self
@@ -38,21 +39,13 @@ class State:
     parts: dict[str, "State"] = field(default_factory=dict)
 
 
-class Span(NamedTuple):
-    """N-grams: where they lie in the `codes` of the feed's posts, and what each adds to each class."""
+class Measures(NamedTuple):
+    """Named measures of a feed, and what each adds to each class."""
 
-    starts: Ints
-    ends: Ints
+    names: tuple[str, ...]  # the same for every feed: "N of posts end in a link"
     scores: Floats
-
-
-class Measure(NamedTuple):
-    """One named measure of a feed, and what it adds to each class."""
-
-    sentence: str  # "97% of posts end in a link"
-    typical: dict[str, str]  # by class: "20%"
-    scores: Floats
-    name: str = ""  # the same for every feed: "N of posts end in a link"
+    # For one measure's number: "97% of posts end in a link", and by class the typical value, "20%".
+    describe: Callable[[int], tuple[str, dict[str, str]]]
 
 
 class Vote(NamedTuple):
@@ -66,19 +59,20 @@ class Vote(NamedTuple):
 
 @dataclass
 class Evidence:
-    """Why a feed got its scores. `constant`, `spans`, `measures` and `opaque` add up to them."""
+    """Why a feed got its scores. `constant`, `characters`, `measures` and `opaque` add up to them."""
 
     constant: Floats
-    spans: list[Span] = field(default_factory=list)
-    measures: list[Measure] = field(default_factory=list)
+    characters: Floats | None = None  # a row for each of the `codes` of the feed's `posts`
+    measures: list[Measures] = field(default_factory=list)
     opaque: dict[str, Floats] = field(default_factory=dict)  # by member: scores that do not come apart
     votes: list[Vote] = field(default_factory=list)
 
     def add(self, other: "Evidence", weight: float) -> None:
         """Take in the evidence of a score that is added to ours with this weight."""
         self.constant = self.constant + weight * other.constant
-        self.spans += [span._replace(scores=weight * span.scores) for span in other.spans]
-        self.measures += [measure._replace(scores=weight * measure.scores) for measure in other.measures]
+        if other.characters is not None:
+            self.characters = weight * other.characters + (0 if self.characters is None else self.characters)
+        self.measures += [measures._replace(scores=weight * measures.scores) for measures in other.measures]
         self.opaque |= {name: self.opaque.get(name, 0) + weight * part for name, part in other.opaque.items()}
         self.votes += other.votes
 

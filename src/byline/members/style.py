@@ -1,7 +1,6 @@
 """Trees or a small network on style measures, learned from feeds of every length."""
 
 from dataclasses import astuple, dataclass, field
-from functools import cached_property
 from typing import Any, Literal, Self
 
 import numpy as np
@@ -11,7 +10,7 @@ from byline.features.feeds import Feeds
 from byline.features.ngrams import Ngrams
 from byline.features.style import Style
 from byline.members.perceptron import Perceptron
-from byline.members.protocol import Evidence, Examples, Measure, State
+from byline.members.protocol import Evidence, Examples, Measures, State
 from byline.members.trees import Trees
 
 _LEARNERS: dict[str, Any] = {"trees": Trees, "perceptron": Perceptron}
@@ -43,24 +42,13 @@ class StyleLearner:
     def explain(self, feed: Feeds) -> Evidence:
         values = self._measure(feed)[0]
         constant, moved = self.fitted_.contributions(values)
-        phrases = zip(self.style.phrases, values.tolist(), self._typical, moved, strict=True)
-        measures = [
-            Measure(
-                phrase.sentence.format(phrase.form.format(value)),
-                typical,
-                scores,
-                phrase.sentence.format("N"),
-            )
-            for phrase, value, typical, scores in phrases
-        ]
-        return Evidence(constant, measures=measures)
 
-    @cached_property
-    def _typical(self) -> list[dict[str, str]]:
-        return [
-            {name: phrase.form.format(medians[at]) for name, medians in self.typical_.items()}
-            for at, phrase in enumerate(self.style.phrases)
-        ]
+        def describe(at: int) -> tuple[str, dict[str, str]]:
+            sentence, form = self.style.phrases[at]
+            typical = {name: form.format(medians[at]) for name, medians in self.typical_.items()}
+            return sentence.format(form.format(values[at])), typical
+
+        return Evidence(constant, measures=[Measures(self.style.names, moved, describe)])
 
     def state(self) -> State:
         repeats = [[name, astuple(ngrams)] for name, ngrams in self.style.repeats]

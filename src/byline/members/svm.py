@@ -39,6 +39,26 @@ def project(entries: Ints, starts: Ints, rows: Ints, table: Floats) -> tuple[Flo
 
 
 @compiled
+def spread(buckets: Ints, starts: Ints, ends: Ints, table: Floats, steps: Floats) -> None:
+    """Share a feed's score among its characters: each bucket's part equally among the places where it occurs.
+
+    The running sum of `steps` gains each character's share.
+    """
+    counts = np.zeros(len(table), np.uint32)
+    for bucket in buckets:
+        counts[bucket] += 1
+    square = 0.0
+    for bucket in buckets:
+        square += FREQUENCY[min(counts[bucket], _MASK)] ** 2 * table[bucket, 0] / counts[bucket]
+    length = np.sqrt(square) + 1e-9
+    for at, bucket in enumerate(buckets):
+        part = FREQUENCY[min(counts[bucket], _MASK)] * table[bucket, 1]
+        share = part / (length * counts[bucket] * (ends[at] - starts[at]))
+        steps[starts[at]] += share
+        steps[ends[at]] -= share
+
+
+@compiled
 def descend(
     entries: tuple[Ints, ...],
     starts: tuple[Ints, ...],
