@@ -2,13 +2,14 @@
 
 import heapq
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from typing import Any
 
 from byline import progress
 from byline.assessment import Assessment, column
-from byline.authors import GENDER, Author
+from byline.authors import GENDER
 from byline.errors import BylineError
-from byline.explanation import explain
+from byline.explanation import explain_trait
 from byline.features.sampling import capped
 from byline.model import Model
 
@@ -36,7 +37,7 @@ class Roster:
             raise BylineError(f"--evidence must be 0 or more, not {evidence}.")
         self._model, self._plotted, self._flag, self._evidence = model, plotted, flag, evidence
         self._rows: list[list[Any]] = []
-        self._strongest: list[tuple[float | None, int, Author]] = []
+        self._strongest: list[tuple[float | None, int, str, Assessment]] = []
 
     def add(self, one: Assessment) -> None:
         author, profile = one.author, one.profile
@@ -47,18 +48,17 @@ class Roster:
             row += [profile[trait], score]
             if (trait, profile[trait]) == self._flag:
                 keep = heapq.heappush if len(self._strongest) < self._evidence else heapq.heappushpop
-                keep(self._strongest, (score, -len(self._rows), capped(author)))
+                keep(self._strongest, (score, -len(self._rows), trait, replace(one, author=capped(author))))
         self._rows.append(row)
 
     def summary(self) -> dict[str, Any]:
         """A row is id, handle, language, posts, note, then each trait's answer and probability."""
         flagged = progress.track(self._strongest, "Gathering evidence", len(self._strongest))
-        evidence = {str(-row): self._explained(author) for _, row, author in flagged}
+        evidence = {str(-row): self._explained(one, trait) for _, row, trait, one in flagged}
         return {"traits": [*self._plotted], "rows": self._rows, "evidence": evidence}
 
-    def _explained(self, author: Author) -> dict[str, Any]:
-        traits = self._flag[:1] if self._flag else None
-        [found] = explain(self._model, author, traits=traits, top=_TOP)["traits"].values()
+    def _explained(self, one: Assessment, trait: str) -> dict[str, Any]:
+        found = explain_trait(self._model, one, trait, _TOP)
         parts = {**found["totals"], **found["members"], "starting point": found["constant"]}
         votes = heapq.nlargest(_VOTES, found["votes"], key=lambda vote: vote["probability"])
         return {
