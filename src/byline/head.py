@@ -19,8 +19,6 @@ from byline.validation.held_out import NEVER, HeldOut
 from byline.validation.prevalence import Corrector
 
 _LEAST_SURE = 0.6  # a near toss-up is no answer, even where the error rate has room for it
-# In log odds. Sources of humans differ far more in their faint resemblance to bots than in their strong one.
-_BOT_DOUBT = 1.2
 
 
 @dataclass(frozen=True)
@@ -81,20 +79,20 @@ class Head:
     def thresholds(self, rates: Rates) -> Floats:
         """By knot and class: what the likeliest class's probability must be above to be said."""
         if rates not in self.known_thresholds:
-            found = [self._thresholds_at(band, rates) for band in range(len(self.knots))]
+            found = np.array([self._thresholds_at(band, rates) for band in range(len(self.knots))])
+            if self.finds_bots:  # a small source needs its feeds of all lengths to show its rate
+                found[:, 0] = np.maximum(found[:, 0], self.held_out.source_threshold(0, rates.false_flag))
             self.known_thresholds[rates] = np.maximum(found, _LEAST_SURE)
         return self.known_thresholds[rates]
 
     def _thresholds_at(self, band: int, rates: Rates) -> Floats:
-        def seen(*bands: int) -> HeldOut:
-            return self.held_out.take(np.isin(self.held_out.bands, bands))
-
-        found = self._bounded(seen(band), rates)
-        # A length that too few accounts have may lean on the next shorter, which is harder.
-        found = np.where(found < NEVER, found, self._bounded(seen(band - 1, band), rates))
-        if self.finds_bots:  # a small source needs three lengths' feeds to show its rate
-            found[0] = max(found[0], seen(band - 1, band, band + 1).source_threshold(0, rates.false_flag))
-        return found
+        """A length that too few accounts have may lean on the next shorter, which is harder."""
+        bands = self.held_out.bands
+        own, both = (
+            self._bounded(self.held_out.take(np.isin(bands, wanted)), rates)
+            for wanted in ([band], [band - 1, band])
+        )
+        return np.where(own < NEVER, own, both)
 
     def _bounded(self, seen: HeldOut, rates: Rates) -> Floats:
         if self.finds_bots:
@@ -103,7 +101,7 @@ class Head:
 
     @cached_property
     def corrector(self) -> Corrector:
-        return Corrector(self.held_out, self.knots, _BOT_DOUBT if self.finds_bots else 0)
+        return Corrector(self.held_out, self.knots, rare_first=self.finds_bots)
 
     def bars(self, lengths: Ints, rates: Rates) -> Floats:
         """The thresholds for feeds of these lengths. Next to a knot that allows no answer, there is none."""

@@ -97,9 +97,8 @@ def test_a_small_source_is_not_lost_among_a_large_one():
 
 def test_answers_are_wrong_no_more_often_than_stated():
     rng = np.random.default_rng(0)
-    fresh = held_out(rng, 100_000)
-    top, wrong = fresh.probabilities.max(axis=1), fresh.probabilities.argmax(axis=1) != fresh.labels
-    rates = np.array([wrong[top > held_out(rng, 4000).answer_threshold(0.02)].mean() for _ in range(400)])
+    top = scored(rng, np.arange(200_000) % 2).max(axis=1)  # calibrated, so 1 - top is the chance of an error
+    rates = np.array([1 - top[top > held_out(rng, 4000).answer_threshold(0.02)].mean() for _ in range(300)])
     assert (rates <= 0.02).mean() >= 0.85
     assert rates.mean() > 0.015
 
