@@ -1,6 +1,6 @@
 """The values that everything passes around."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple, Protocol
 
@@ -50,3 +50,14 @@ class Author:
     group: str | None = None  # feeds of one account share it
     source: str | None = None  # the corpus or file that it came from
     problem: str | None = None  # why its posts could not be read
+    blanks: int = 0  # posts with no text, which are not among `texts`
+
+    @classmethod
+    def of(cls, id: str, posts: Iterable[Post]) -> "Author":
+        """From posts. One that occurs twice under one id counts once."""
+        distinct: dict[str | int, Post] = {}
+        for number, post in enumerate(posts):
+            distinct.setdefault(post.id or number, post)
+        texts, times = [post.text for post in distinct.values()], [post.time for post in distinct.values()]
+        images = [image for post in distinct.values() for image in post.images]
+        return cls(id, texts, times=times if any(times) else (), images=images)

@@ -1,15 +1,25 @@
-"""Lets the Python calls take whatever `read` takes, as well as authors."""
+"""Lets the Python calls take whatever `read` takes, as well as a stream of authors."""
 
 from collections.abc import Iterable, Mapping
-from pathlib import Path
+from dataclasses import replace
+from os import PathLike
 from typing import Any
 
 from byline.authors import Author
+from byline.errors import BylineError
+from byline.readers import Corpus, read
+from byline.readers.language import detect_language
 
 
 def authors_of(given: Any, **reading: Any) -> Iterable[Author]:
-    if isinstance(given, str | Path | Mapping) or hasattr(given, "dtypes"):
-        from byline.readers import read
-
+    if isinstance(given, str | PathLike | Mapping | Author) or hasattr(given, "dtypes"):
         return read(given, **reading)
-    return [given] if isinstance(given, Author) else given
+    return given if isinstance(given, Corpus) else map(_with_language, given)
+
+
+def _with_language(author: Author) -> Author:
+    if not isinstance(author, Author):
+        raise BylineError(
+            f"Expected authors, not {type(author).__name__}. Pass the input through byline.read."
+        )
+    return author if author.lang else replace(author, lang=detect_language(author.texts))

@@ -1,5 +1,6 @@
 """Runs the manual: every `sh` and `python` block of a page, in order, in a folder with the examples."""
 
+import os
 import re
 import shlex
 import shutil
@@ -25,6 +26,7 @@ def blocks(page):
 def test_examples_run(page, tmp_path, monkeypatch, capsys):
     shutil.copytree(ROOT / "examples", tmp_path / "examples")
     monkeypatch.chdir(tmp_path)
+    monkeypatch.setenv("PATH", str(Path(sys.executable).parent), prepend=os.pathsep)
     names = {}
     for language, code in blocks(page):
         if language == "python":
@@ -32,10 +34,9 @@ def test_examples_run(page, tmp_path, monkeypatch, capsys):
             continue
         for line in code.replace("\\\n", "").splitlines():
             if line.strip() and not line.startswith((*SET_UP, "#")):
-                program, *arguments = shlex.split(line, comments=True)
-                status = (
-                    run(arguments) if program == "byline" else subprocess.call([sys.executable, *arguments])
-                )
+                words = shlex.split(line, comments=True)
+                plain = words[0] == "byline" and "|" not in words
+                status = run(words[1:]) if plain else subprocess.call(line, shell=True)
                 assert status == 0, f"{line}\n{capsys.readouterr().err}"
 
 

@@ -85,6 +85,22 @@ def test_unfamiliar_input_is_unsure(small_model, texts, note):
     assert small_model.predict([Author("a", texts, "en")], always_answer=True)[0]["type"] != "unsure"
 
 
+def test_empty_posts_that_the_reader_skips_still_count_as_unfamiliar(small_model, tmp_path):
+    texts = BOT.texts + [""] * 50
+    (tmp_path / "posts.csv").write_text("author,text\n" + "".join(f"a,{text}\n" for text in texts))
+    for given in ({"a": texts}, tmp_path / "posts.csv"):
+        with pytest.warns(byline.BylineWarning, match="no text"):
+            [profile] = small_model.predict(byline.read(given, lang="en"))
+        assert (profile["type"], profile["posts"]) == ("unsure", 20)
+
+
+def test_authors_come_as_mappings_posts_or_without_a_language(small_model):
+    [expected] = small_model.predict([WOMAN])
+    posts = [byline.Post(text, id=str(number)) for number, text in enumerate(WOMAN.texts)]
+    for given in ({WOMAN.id: WOMAN.texts}, {WOMAN.id: posts + posts[:3]}, [replace(WOMAN, lang=None)]):
+        assert small_model.predict(given) == [expected]
+
+
 def test_a_feed_of_thousands_is_sampled_and_says_so(small_model):
     [profile] = small_model.predict(made_up_authors(2, posts=3000, seed=3)[1:])
     assert (profile["posts"], profile["type"], profile["gender"]) == (3000, "human", "female")

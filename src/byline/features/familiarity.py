@@ -28,7 +28,7 @@ class Familiar:
             if posts >= 0.05 * len(feeds.index)
         ]
         longest = max(np.quantile(feeds.posts.sizes[feeds.index], 0.99), _TWEET)
-        empty = np.quantile(_share(feeds, feeds.posts.sizes == 0), 0.9)
+        empty = np.quantile(_empty_share(feeds), 0.9)
         return cls(common, int(2 * longest), max(float(empty), 0.5))
 
     def doubts(self, feeds: Feeds) -> dict[str, Bools]:
@@ -37,10 +37,15 @@ class Familiar:
         strange = ~np.isin(SCRIPT_NAMES, self.scripts)[scripts] & (scripts > 0)
         written = _share(feeds, sizes > 0)
         return {
-            "most posts are empty": 1 - written > self.empty_share,
+            "most posts are empty": _empty_share(feeds) > self.empty_share,
             "most posts are far longer": _share(feeds, sizes > self.long_post) > written / 2,
             "most posts are in another script": _share(feeds, strange) > _share(feeds, scripts > 0) / 2,
         }
+
+
+def _empty_share(feeds: Feeds) -> Floats:
+    blanks = np.array([author.blanks for author in feeds.authors])
+    return 1 - _share(feeds, feeds.posts.sizes > 0) * feeds.lengths / np.maximum(feeds.lengths + blanks, 1)
 
 
 def _share(feeds: Feeds, marked: Bools) -> Floats:

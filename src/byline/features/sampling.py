@@ -20,8 +20,12 @@ def capped(author: Author) -> Author:
     if len(texts) <= MAX_POSTS:
         return author
     prints = [_prints(Posts(texts[at : at + _CHUNK])) for at in range(0, len(texts), _CHUNK)]
+    blanks = author.blanks * MAX_POSTS // len(texts)
     return replace(
-        author, texts=[texts[at] for at in _shuffled(np.concatenate(prints))[:MAX_POSTS]], times=()
+        author,
+        texts=[texts[at] for at in _shuffled(np.concatenate(prints))[:MAX_POSTS]],
+        times=(),
+        blanks=blanks,
     )
 
 

@@ -52,11 +52,15 @@ class Corpus:
     def __len__(self) -> int:
         return sum(map(len, self._wanted))
 
-    def __iter__(self) -> Iterator[Author]:
+    def quietly(self) -> Iterator[Author]:
+        """One pass that warns of nothing."""
         skips = self._skipped_at_first.copy()
         for part, wanted in zip(self._parts, self._wanted, strict=True):
             yield from self._completed(part, wanted, skips)
         self.skipped = skips
+
+    def __iter__(self) -> Iterator[Author]:
+        yield from self.quietly()
         if not self._warned:
             self._warned = True
             for notice in self.notices():

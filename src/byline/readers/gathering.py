@@ -82,7 +82,7 @@ class Gathering:
             table = Table(origin, Folder(Path.cwd()), self.options, self.skips)
             self._add_rows(origin, map(table.rows, read_frame(given)))
         elif isinstance(given, Mapping):
-            self.parts.append(from_mapping(given, self.skips))
+            self.parts.append(from_mapping(given))
         elif isinstance(given, Author):
             self.parts.append(Given([given]))
         elif isinstance(given, Iterable) and not isinstance(given, bytes) and not hasattr(given, "read"):

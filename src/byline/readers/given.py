@@ -1,12 +1,13 @@
-"""Authors given in Python."""
-# Readers developer: the lead overwrote your version by mistake; this is a stand-in. Replace it with yours.
+"""Authors given in Python: as `Author`s, or as a mapping from each name to its posts."""
 
-from collections.abc import Container, Iterator, Mapping, Sequence
+from collections.abc import Container, Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from typing import Any
 
-from byline.authors import Author
-from byline.readers.parts import Name, faults
+from byline.authors import Author, Post
+from byline.errors import BylineError
+from byline.readers.cells import as_language, as_text
+from byline.readers.parts import Name, drop_faulty
 from byline.readers.skips import Skips
 
 
@@ -22,13 +23,21 @@ class Given:
         return (Name(author.id, author.handle, author.lang) for author in self._authors)
 
     def authors(self, wanted: Container[int], skips: Skips) -> Iterator[Author]:
-        return (replace(author) for at, author in enumerate(self._authors) if at in wanted)
+        for number, given in enumerate(self._authors):
+            if number in wanted:
+                author = replace(given, lang=as_language(given.lang or ""))
+                for at, reason in drop_faulty(author).items():
+                    skips.bad(reason, f"{author.id}, post {at + 1}")
+                yield author
 
 
-def from_mapping(posts: Mapping[Any, Any], skips: Skips) -> Given:
-    authors = []
-    for name, given in posts.items():
-        texts = [given] if isinstance(given, str) else list(given)
-        bad = faults(texts)
-        authors.append(Author(str(name), [text for at, text in enumerate(texts) if at not in bad]))
-    return Given(authors)
+def from_mapping(feeds: Mapping[Any, Any]) -> Given:
+    """A feed is one post or several, and a post is a text or a `Post`."""
+    return Given([Author.of(as_text(name), _posts(name, feed)) for name, feed in feeds.items()])
+
+
+def _posts(name: Any, feed: Any) -> list[Post]:
+    items = [*feed] if isinstance(feed, Iterable) and not isinstance(feed, str | Post | Mapping) else [feed]
+    if any(isinstance(item, Mapping | list) for item in items):
+        raise BylineError(f"The posts of {name!r} are not texts. Give {{'ana': ['post', ...]}}.")
+    return [item if isinstance(item, Post) else Post(as_text(item)) for item in items]

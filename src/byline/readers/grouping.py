@@ -32,6 +32,7 @@ class Grouped:
         self._keys: list[tuple[str, str, Origin]] = []
         self._origins: list[Origin] = []
         self._facts: dict[str, dict[int, str]] = {"handle": {}, "group": {}}
+        self._blanks: Counter[int] = Counter()
         self._images: dict[int, dict[Image, None]] = {}
 
     @property
@@ -101,6 +102,7 @@ class Grouped:
                 columns={name: _distinct(cells.get(f"={name}", ())) for name in self._options.columns},
                 group=self._facts["group"].get(number),
                 source=origin.name,
+                blanks=self._blanks[number],
             )
 
     def _number(self, rows: Rows) -> list[int]:
@@ -139,6 +141,8 @@ class Grouped:
             if reason:
                 usual = reason == DELETED or (reason == NO_TEXT and (rows.platform or row in rows.images))
                 (self._skips.expected if usual else self._skips.bad)(reason, rows.origin.at(rows.lines[row]))
+            if reason == NO_TEXT:
+                self._blanks[number] += 1
             kept.append(not reason)
         return kept
 

@@ -12,7 +12,7 @@ from byline.readers import limits
 from byline.readers.cells import as_language, as_text
 from byline.readers.files import IMAGE_SUFFIXES, File, Folder
 from byline.readers.labels import Labels, read_truth
-from byline.readers.parts import Name, faults
+from byline.readers.parts import Name, drop_faulty
 from byline.readers.skips import Skips
 
 
@@ -103,15 +103,13 @@ def _fill(author: Author, file: File, parser: Any, skips: Skips) -> None:
     author.lang = as_language(root.get("lang", "")) or author.lang
     documents = [*root.iter("{*}document")]
     nested = any(map(len, documents))
-    texts = (
+    author.texts = (
         ["".join(post.itertext()) for post in documents]
         if nested
         else [post.text or "" for post in documents]
     )
-    faulty = faults(texts)
-    for at, reason in faulty.items():
+    for at, reason in drop_faulty(author).items():
         skips.bad(reason, f"{file.label}, line {documents[at].sourceline}")
-    author.texts = [text for at, text in enumerate(texts) if at not in faulty] if faulty else texts
 
 
 def _parse(file: File, parser: Any) -> Any:

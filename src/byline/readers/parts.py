@@ -39,3 +39,12 @@ def faults(texts: Sequence[str]) -> dict[int, str]:
         for at, text in enumerate(texts)
         if len(text) > limits.POST_CHARACTERS or not text.strip()
     }
+
+
+def drop_faulty(author: Author) -> dict[int, str]:
+    """Take out the posts that cannot be scored, and return their `faults`."""
+    if faulty := faults(author.texts):
+        author.texts = [text for at, text in enumerate(author.texts) if at not in faulty]
+        author.times = [time for at, time in enumerate(author.times) if at not in faulty]
+        author.blanks += [*faulty.values()].count(NO_TEXT)
+    return faulty

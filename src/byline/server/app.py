@@ -15,7 +15,6 @@ from byline.errors import BylineError
 from byline.explanation import explain
 from byline.model import Model
 from byline.readers import limits, read
-from byline.readers.cells import as_language
 from byline.server.guard import guarded_route
 
 MAX_AUTHORS, MAX_MEGABYTES = 1000, 16
@@ -127,14 +126,8 @@ def create_app(
 
 def _authors(feeds: list[Feed]) -> list[Author]:
     """As `read` makes them from files: blank posts dropped, languages detected."""
-    return [
-        *read(
-            [
-                Author(feed.id, [*filter(str.strip, feed.posts)], as_language(feed.lang or ""))
-                for feed in feeds
-            ]
-        )
-    ]
+    corpus = read([Author(feed.id, feed.posts, feed.lang) for feed in feeds])
+    return [*corpus.quietly()]
 
 
 def _json(value: Any) -> Response:
