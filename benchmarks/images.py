@@ -56,19 +56,22 @@ def with_interval(right):
     return "{:.3f} ({:.3f}–{:.3f})".format(*accuracy_interval(np.array([*right]), np.arange(len(right))))
 
 
-def fewer_portraits():
-    """Every fourth image: enough for the backbone, at a quarter of the embedding."""
-    for path in files("portrait", "train")[::4]:
-        (OUT / "portraits" / path.parent.name).mkdir(parents=True, exist_ok=True)
-        shutil.copyfile(path, OUT / "portraits" / path.parent.name / path.name)
-    return OUT / "portraits"
+def quarter_of(task):
+    """Every fourth training image: enough for the backbone, at a quarter of the embedding."""
+    for path in files(task, "train")[::4]:
+        (OUT / "quarter" / task / path.parent.name).mkdir(parents=True, exist_ok=True)
+        shutil.copyfile(path, OUT / "quarter" / task / path.parent.name / path.name)
+    return OUT / "quarter" / task
 
 
 def single_images():
     right, rows = {}, []
-    for name, selfies in zip(MEMBERS, (IMAGES / "portrait/train", fewer_portraits()), strict=True):
+    for name in MEMBERS:
+        selfies, faces = (
+            quarter_of(task) if name == "backbone" else IMAGES / task / "train" for task in TASKS
+        )
         options = {"epochs": 20, "selfie_epochs": 5, "batch_size": 32, "checkpoint": OUT / "checkpoint"}
-        held = train_images(IMAGES / "gender/train", OUT / name, selfies=selfies, member=name, **options)
+        held = train_images(faces, OUT / name, selfies=selfies, member=name, **options)
         member = trained(name)
         for task, part in zip(TASKS, ("finder", "classifier"), strict=True):
             right[name, task], shifted = answers(member, task, "test"), answers(member, task, "test_shift")
@@ -139,7 +142,7 @@ def speed():
         work()
         return round(len(paths) / (time.perf_counter() - start))
 
-    paths = files("gender", "train")[::16]
+    paths = files("gender", "train")[::32]
     pixels, each = np.stack([image for _, image in decoded(paths, SIDE, "")]), np.arange(len(paths))
     rows = [["Training a CNN", rate(lambda: train_cnn(pixels, each % 2, each, Schedule(1, 32), ""))]]
     for name in MEMBERS:

@@ -15,7 +15,7 @@ def draw(results, lengths):
         for name, values in found["flagged"].items():
             flags.plot(lengths, values, "--o" if "left out" in name else "-o", markersize=4, label=name)
         flags.axhline(0.01, color="grey", linewidth=0.8)
-        flags.set(title=f"{NAMES[lang]}: humans called bot", ylim=(0, 0.05))
+        flags.set(title=f"{NAMES[lang]}: humans called bot", ylim=(-0.002, 0.16))
         flags.legend(fontsize=8, frameon=False)
         bots.plot(lengths, found["found"], "-o", markersize=4)
         bots.set(title="Bots called bot", ylim=(0, 1))

@@ -39,7 +39,11 @@ with LocalCluster(n_workers=1, processes=False, protocol="tcp", host="127.0.0.1"
     command = f"bin/byline predict out/posts.parquet -o out/parts --scheduler {cluster.scheduler_address}"
     subprocess.run(command.split(), check=True)
 """
-PLAIN = ["mkdir out/pan", "bin/byline predict -i posts.csv -o out/pan --format pan2019", "test -s out/pan/en/one_post.xml"]
+PLAIN = [
+    "mkdir out/pan",
+    "bin/byline predict -i posts.csv -o out/pan --format pan2019",
+    "test -s out/pan/en/one_post.xml",
+]
 CASES = {
     "plain": [*PLAIN, "bin/byline report posts.csv -o out/report.html", TRAIN, PREDICT],
     "git": PLAIN,
@@ -60,20 +64,34 @@ SEAL = [
 
 def works(case, requirement, folder):
     subprocess.run([sys.executable, "-m", "venv", folder], check=True)
-    subprocess.run([folder / "bin/pip", "install", "-q", "-c", ROOT / "constraints.txt", requirement], check=True)
+    subprocess.run(
+        [folder / "bin/pip", "install", "-q", "-c", ROOT / "constraints.txt", requirement], check=True
+    )
     shutil.copy(ROOT / "examples/posts.csv", folder)
     subprocess.run([sys.executable, ROOT / "examples/make_labelled.py", folder / "labelled.csv"], check=True)
     (folder / "serve.py").write_text(SERVE)
     (folder / "cluster.py").write_text(CLUSTER)
     (folder / "out").mkdir()
-    command = ["unshare", "--map-root-user", "--net", "--mount", "sh", "-ec", "\n".join([*SEAL, *CASES[case]])]
-    return not subprocess.run(command, cwd=folder, env={"HOME": folder, "PATH": "/usr/sbin:/usr/bin:/sbin:/bin"}).returncode
+    command = [
+        "unshare",
+        "--map-root-user",
+        "--net",
+        "--mount",
+        "sh",
+        "-ec",
+        "\n".join([*SEAL, *CASES[case]]),
+    ]
+    return not subprocess.run(
+        command, cwd=folder, env={"HOME": folder, "PATH": "/usr/sbin:/usr/bin:/sbin:/bin"}
+    ).returncode
 
 
 def main(chosen):
     rows, url = [], f"git+{ROOT.as_uri()}"
     with tempfile.TemporaryDirectory() as scratch:
-        subprocess.run([sys.executable, "-m", "pip", "wheel", "-q", "--no-deps", "-w", scratch, url], check=True)
+        subprocess.run(
+            [sys.executable, "-m", "pip", "wheel", "-q", "--no-deps", "-w", scratch, url], check=True
+        )
         [wheel] = Path(scratch).glob("*.whl")
         for case in chosen:
             requirement = {"plain": wheel, "git": url}.get(case, f"{wheel}[{case}]")

@@ -22,7 +22,7 @@ if TYPE_CHECKING:
     from byline.members.neural.cnn import Cnn, Schedule
     from byline.members.neural.image_encoder import ImageEncoder
 
-DEFAULT_ENCODER = "facebook/dinov2-small"
+DEFAULT_ENCODER = "facebook/dinov2-base"
 Validation = dict[str, Any]
 
 _CARD = """# An image model for byline

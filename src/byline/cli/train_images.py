@@ -34,7 +34,7 @@ def train_images(
     selfies
         A folder with selfie/ (or portrait/) and a folder of other images. With it, only selfies vote.
     member
-        cnn (Stout et al., 2018), backbone (downloads facebook/dinov2-small) or backbone:ID_OR_FOLDER.
+        cnn (Stout et al., 2018), backbone (downloads facebook/dinov2-base) or backbone:ID_OR_FOLDER.
     epochs
         Passes of a CNN over its images.
     selfie_epochs

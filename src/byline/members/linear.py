@@ -87,12 +87,18 @@ class NgramLinear:
         return by_class(scores)
 
     def explain(self, feed: Feeds) -> Evidence:
-        steps = np.zeros((len(self.biases_), len(feed.posts.codes) + 1))
+        """The bias is shared among the characters too: it only offsets the n-grams that everybody uses."""
+        posts = feed.posts
+        steps = np.zeros((len(self.biases_), len(posts.codes) + 1))
+        share = self.biases_[:, None] / posts.sizes[feed.index].sum()
+        steps[:, posts.starts[feed.index]] += share
+        steps[:, posts.starts[feed.index + 1]] -= share
         for ngrams, tables in self._tables.items():
             spans = ngrams.spans(feed.posts, feed.index)
             for table, row in zip(tables, steps, strict=True):
                 svm.spread(*spans, table, row)
-        return Evidence(by_class(self.biases_), by_class(steps.cumsum(axis=1)[:, :-1].T))
+        characters = by_class(steps.cumsum(axis=1)[:, :-1].T)
+        return Evidence(np.zeros(characters.shape[1]), characters)
 
     def state(self) -> State:
         arrays = {"biases": self.biases_}

@@ -14,6 +14,7 @@ from tokenizers import Tokenizer
 
 from byline import progress
 from byline.errors import BylineError
+from byline.members.neural.precision import cpu_halves
 from byline.members.neural.weights import device, from_arrays, to_arrays
 from byline.text import characters
 
@@ -41,7 +42,7 @@ class Encoder(torch.nn.Module):
         try:
             if (name.startswith(".") or Path(name).is_absolute()) and not Path(name).is_dir():
                 raise ValueError("there is no such folder")
-            with progress.task(f"Loading {name}"), _quietly():
+            with progress.task(f"Loading {name}"), quietly():
                 body = transformers.AutoModel.from_pretrained(
                     name, dtype=torch.float32, trust_remote_code=False
                 )
@@ -76,15 +77,13 @@ class Encoder(torch.nn.Module):
     def fast_arithmetic(self) -> torch.autocast:
         """bfloat16 where the hardware has it."""
         kind = self.head.weight.device.type
-        native = (
-            torch.cuda.is_bf16_supported(False) if kind == "cuda" else torch.cpu._is_avx512_bf16_supported()
-        )
+        native = torch.cuda.is_bf16_supported(False) if kind == "cuda" else cpu_halves()
         return torch.autocast(kind, torch.bfloat16, enabled=native)
 
     def saved(self) -> tuple[dict[str, Any], dict[str, NDArray[Any]]]:
         """The configuration, and the weights with the tokenizer's JSON as one more array."""
         tokenizer = np.frombuffer(self.tokenizer.to_str().encode(), np.uint8)
-        return _plain(json.loads(self.body.config.to_json_string(False))), to_arrays(self) | {
+        return portable(json.loads(self.body.config.to_json_string(False))), to_arrays(self) | {
             "tokenizer": tokenizer
         }
 
@@ -92,14 +91,14 @@ class Encoder(torch.nn.Module):
     def restore(cls, config: dict[str, Any], arrays: dict[str, NDArray[Any]]) -> Self:
         weights = dict(arrays)
         tokenizer = Tokenizer.from_buffer(weights.pop("tokenizer").tobytes())
-        shape = transformers.AutoConfig.for_model(**_plain(config))
+        shape = transformers.AutoConfig.for_model(**portable(config))
         body = transformers.AutoModel.from_config(shape, trust_remote_code=False)
         encoder = cls(body, tokenizer, len(weights["head.bias"]))
         from_arrays(encoder, weights)
         return encoder
 
 
-def _plain(config: dict[str, Any]) -> dict[str, Any]:
+def portable(config: dict[str, Any]) -> dict[str, Any]:
     """Without the folder that it came from, and without the settings that can name code to fetch."""
     return {
         key: value
@@ -109,7 +108,7 @@ def _plain(config: dict[str, Any]) -> dict[str, Any]:
 
 
 @contextmanager
-def _quietly() -> Iterator[None]:
+def quietly() -> Iterator[None]:
     """Loading draws its own bars, and reports the pretraining heads that it leaves out as if a fault."""
     logging = transformers.logging
     verbosity, bars = logging.get_verbosity(), logging.is_progress_bar_enabled()

@@ -14,7 +14,7 @@ from transformers.models.auto.image_processing_auto import AutoImageProcessor
 from byline import progress
 from byline.arrays import Floats, Ints
 from byline.errors import BylineError
-from byline.members.neural.encoder import _plain, _quietly
+from byline.members.neural.encoder import portable, quietly
 from byline.members.neural.precision import cpu_halves
 from byline.members.neural.weights import device, from_arrays, to_arrays
 from byline.members.protocol import State
@@ -38,7 +38,7 @@ class ImageEncoder:
     def fetch(cls, name: str) -> Self:
         """From the Hugging Face hub or a folder. None of its code is run, and no pickle is opened."""
         try:
-            with progress.task(f"Loading {name}"), _quietly():
+            with progress.task(f"Loading {name}"), quietly():
                 config = AutoConfig.from_pretrained(name, trust_remote_code=False)
                 config = getattr(config, "vision_config", config)  # of an image and text model, such as CLIP
                 processor = AutoImageProcessor.from_pretrained(name, backend="pil", trust_remote_code=False)
@@ -50,7 +50,7 @@ class ImageEncoder:
                 "side": size.height or size.shortest_edge,
                 "mean": processor.image_mean if processor.do_normalize else 0,
                 "spread": processor.image_std if processor.do_normalize else 1,
-                "config": _plain(json.loads(network.config.to_json_string())),
+                "config": portable(json.loads(network.config.to_json_string())),
             }
             encoder = cls.of(State("image-encoder", json.loads(json.dumps(settings)), to_arrays(network)))
             encoder.view(np.zeros((1, encoder.side, encoder.side, 3), np.uint8))
@@ -82,7 +82,7 @@ class ImageEncoder:
 
     @cached_property
     def _network(self) -> torch.nn.Module:
-        config = AutoConfig.for_model(**_plain(self.state.settings["config"]))
+        config = AutoConfig.for_model(**portable(self.state.settings["config"]))
         attention = "eager" if cpu_halves() else None  # there it outruns the fused kernel
         network = AutoModel.from_config(config, attn_implementation=attention, trust_remote_code=False)
         from_arrays(network, self.state.arrays)
