@@ -113,7 +113,7 @@ def test_it_stops_early_and_keeps_its_best_check(labelled, small_gru, checks):
 
 def test_an_interrupted_fit_resumes_to_the_same_weights(labelled, small_gru, checks, tmp_path):
     examples, whole, resumed = labelled(240, posts=2), small_gru(epochs=2), small_gru(epochs=2)
-    checks.merits = [1, 2, 3, 4, 5, 6, 1, 2, None, 3, 4, 5, 6]
+    checks.merits = [1, 2, 3, 4, 1, None, 2, 3, 4]
     whole.fit(examples)
     with pytest.raises(KeyboardInterrupt):
         small_gru(epochs=2).fit(replace(examples, checkpoint=tmp_path))

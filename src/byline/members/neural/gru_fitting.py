@@ -119,7 +119,10 @@ def fit_network(
                 some = [batches[number] for number in stretch[at : at + _STEPS_AN_AVERAGE]]
                 learner.learn(some)
                 advance(sum(map(len, some)))
-            merits.append(_merit(learner.average, lessons) if lessons.held_out.any() else check)
+            if check < checks - 1:  # until every post has a score, the context and so the loss keep changing
+                merits.append(-np.inf)
+            else:
+                merits.append(_merit(learner.average, lessons) if lessons.held_out.any() else check)
             if np.argmax(merits) == check:
                 best.load_state_dict(learner.average.state_dict())
             if checkpoint:
