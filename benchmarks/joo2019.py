@@ -3,22 +3,19 @@
 python -m benchmarks.joo2019 tables    fits what is not yet kept in work/joo2019, so it can be interrupted
 python -m benchmarks.joo2019 gensim    our Doc2vec beside gensim's
 python -m benchmarks.joo2019 dev       trains the stack on the official training split
-python -m benchmarks.joo2019 time      the stack's training beside the baseline's
 """
 
 import sys
 from functools import cache
 from itertools import product
-from tempfile import TemporaryDirectory
 from time import process_time
 
 import numpy as np
 from sklearn.preprocessing import normalize
 
 import byline
-from benchmarks.corpora import CORPORA, FOLDS, WORK, load, official_split
+from benchmarks.corpora import FOLDS, WORK, load, official_split
 from benchmarks.tables import show
-from benchmarks.timing import BYLINE, measure
 from byline.features.doc2vec import documents
 from byline.features.feeds import Feeds
 from byline.features.terms import commonest, term_ngrams
@@ -223,20 +220,5 @@ def dev():
     show("The stack on the official dev split", ["Bot", "Gender, humans", "Three-way"], [row])
 
 
-def time():
-    folder = CORPORA / "pan19" / "en"
-    with TemporaryDirectory() as out:
-        runs = {
-            "Baseline": measure(
-                [sys.executable, "-m", "benchmarks.baseline", "train", folder, f"{out}/baseline"]
-            ),
-            "Stack": measure(
-                [BYLINE, "train", folder, "-o", f"{out}/m", "--recipe", "joo2019", "--members", "stack"]
-            ),
-        }
-    rows = [[name, f"{run.seconds:.0f}", f"{run.megabytes / 1024:.1f}"] for name, run in runs.items()]
-    show("Training on PAN 2019 en", ["", "Seconds", "Peak GB"], rows)
-
-
 if __name__ == "__main__":
-    {"tables": tables, "gensim": gensim, "dev": dev, "time": time}[sys.argv[1]]()
+    {"tables": tables, "gensim": gensim, "dev": dev}[sys.argv[1]]()

@@ -1,5 +1,6 @@
-"""Whole-process time and memory, side by side: `python -m benchmarks.speed [baseline] [start] [formats] [sizes]`.
+"""Whole-process time and memory, side by side: `python -m benchmarks.speed [PART]...`.
 
+The parts are baseline, stack, start and formats.
 Run it on a quiet machine. The first run of each command, which compiles, is not counted.
 """
 
@@ -9,7 +10,7 @@ import json
 import shutil
 import sys
 import tempfile
-from itertools import cycle, islice
+from functools import cache
 from pathlib import Path
 
 import duckdb
@@ -50,25 +51,34 @@ def write_posts(path, authors, *, lang=True):
     return path
 
 
+@cache
+def baseline_training(scratch):
+    return measure([*BASELINE, "train", PAN19, scratch / "baseline.pickle"])
+
+
 def against_baseline(scratch):
-    feeds, theirs, ours = some_feeds(scratch), scratch / "baseline.pickle", scratch / "model"
-    measure([BYLINE, "train", corpora.CORPORA / "pan15" / "it", "-o", ours])
-    pairs = {
-        "`train`, PAN 2019 English": (
-            measure([*BASELINE, "train", PAN19, theirs]),
-            measure([BYLINE, "train", PAN19, "-o", ours]),
-        ),
-        f"`predict`, {FEEDS:,} feeds": (
-            measure([*BASELINE, "predict", feeds, theirs]),
-            warm([BYLINE, "predict", feeds, "-o", scratch / "out.jsonl"]),
-        ),
-    }
+    feeds, model = some_feeds(scratch), scratch / "model"
+    measure([BYLINE, "train", corpora.CORPORA / "pan15" / "it", "-o", model])
+    training = baseline_training(scratch), measure([BYLINE, "train", PAN19, "-o", model])
+    theirs = measure([*BASELINE, "predict", feeds, scratch / "baseline.pickle"])
+    ours = warm([BYLINE, "predict", feeds, "-o", scratch / "out.jsonl"])
+    compared({"`train`, PAN 2019 English": training, f"`predict`, {FEEDS:,} feeds": (theirs, ours)})
+
+
+def stack(scratch):
+    run = measure(
+        [BYLINE, "train", PAN19, "-o", scratch / "stack", "--recipe", "joo2019", "--members", "stack"]
+    )
+    compared({"`train --recipe joo2019 --members stack`": (baseline_training(scratch), run)})
+
+
+def compared(pairs):
     rows = [
         [
             name,
             cells(base),
             cells(run),
-            f"{base.seconds / run.seconds:.1f}",
+            f"{base.seconds / run.seconds:.2f}",
             f"{run.megabytes / base.megabytes:.2f}",
         ]
         for name, (base, run) in pairs.items()
@@ -112,32 +122,9 @@ def relative(title, runs):
     )
 
 
-def sizes(scratch):
-    commands = {
-        "predict": [],
-        "inspect": [],
-        "estimate": [],
-        "explain": ["--author", "0"],
-        "report": ["-o", scratch / "report.html"],
-    }
-    rows = []
-    for lang in ("en", "ar"):
-        pool = corpora.load("pan18", lang).authors
-        for count, posts in [(1, 100), (1000, 3), (1000, 100), (100_000, 3)]:
-            authors = [
-                byline.Author(str(number), (one.texts * 2)[number // len(pool) :][:posts], lang)
-                for number, one in enumerate(islice(cycle(pool), count))
-            ]
-            path = write_posts(scratch / "sized.csv", authors)
-            timed = warm if not rows else measure
-            seconds = (timed([BYLINE, name, path, *more], 1).seconds for name, more in commands.items())
-            rows.append([lang, f"{count:,}", posts, *(f"{taken:.1f}" for taken in seconds)])
-    show("Seconds by size", ["Language", "Authors", "Posts each", *(f"`{name}`" for name in commands)], rows)
-
-
 def main(chosen):
     compileall.compile_dir(Path(byline.__file__).parent, quiet=1)  # as an installed package is
-    parts = {"baseline": against_baseline, "start": start_up, "formats": formats, "sizes": sizes}
+    parts = {"baseline": against_baseline, "stack": stack, "start": start_up, "formats": formats}
     with tempfile.TemporaryDirectory() as scratch:
         for name in chosen or parts:
             parts[name](Path(scratch))

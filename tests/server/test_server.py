@@ -104,7 +104,11 @@ def test_the_service_keeps_to_its_schema(small_model, path, mode):
     @given(schema[path]["POST"].as_strategy(generation_mode=mode, headers=BEARER))
     @settings(max_examples=30, suppress_health_check=list(HealthCheck))
     def check(case):
-        case.call_and_validate(headers=BEARER)
+        response = case.call(headers=BEARER)
+        if response.status_code == 413:  # a refusal too, which schemathesis does not count as one
+            assert len(response.request.body) > 16_000_000
+        else:
+            case.validate_response(response)
 
     check()
 

@@ -67,8 +67,7 @@ def train(
     authors = (reading or Reading()).read(inputs, truth=truth, traits=names(traits))
     refuse_overwriting(output, [*authors.paths, *([Path(images)] if images else [])])
     options: dict[str, Any] = {"use": tuple(names(members) or ())} if members else {}
-    for paper in filter(None, (joo2019, stout2018)):
-        options |= paper.given()
+    options |= (joo2019.given() if joo2019 else {}) | (stout2018.given() if stout2018 else {})
     checkpoint = output.resolve().with_name(f".{output.resolve().name}.byline-checkpoint")
     model = training.train(
         authors,

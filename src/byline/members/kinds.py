@@ -6,7 +6,7 @@ from byline.errors import require
 from byline.members.protocol import Member, State
 
 _NEURAL = ("neural", "torch", "transformers", "PIL")
-_JOO2019 = ("joo2019", "gensim", "symspellpy", "simplemma")
+_JOO2019 = ("joo2019", "emosent", "simplemma", "Stemmer", "symspellpy", "wordfreq")
 
 # kind: (module, class, the extra that it needs and that extra's modules)
 _KINDS: dict[str, tuple[str, str, tuple[str, ...]]] = {

@@ -15,7 +15,9 @@ def resampled_sums(values: Floats, accounts: Ints, rng: np.random.Generator) -> 
     _, accounts = np.unique(accounts, return_inverse=True)
     sums = np.zeros((accounts.max() + 1, values.shape[1]))
     np.add.at(sums, accounts, values)
-    draws = (np.bincount(rng.integers(len(sums), size=len(sums)), minlength=len(sums)) for _ in range(RESAMPLES))
+    draws = (
+        np.bincount(rng.integers(len(sums), size=len(sums)), minlength=len(sums)) for _ in range(RESAMPLES)
+    )
     return np.array([times @ sums for times in draws])
 
 
@@ -50,7 +52,9 @@ def calibration_error(curve: list[dict[str, float]]) -> float:
     return float(np.average(gaps, weights=[point["count"] for point in curve]))
 
 
-def summarise(probabilities: Floats, labels: Ints, accounts: Ints, classes: tuple[str, ...]) -> dict[str, Any]:
+def summarise(
+    probabilities: Floats, labels: Ints, accounts: Ints, classes: tuple[str, ...]
+) -> dict[str, Any]:
     """Every measure of the likeliest labels, ready for JSON."""
     answers = probabilities.argmax(axis=1)
     confusion = np.zeros((len(classes), len(classes)), np.int64)
@@ -75,6 +79,9 @@ def summarise(probabilities: Floats, labels: Ints, accounts: Ints, classes: tupl
             }
             for at, name in enumerate(classes)
         },
-        "confusion": {name: dict(zip(classes, row, strict=True)) for name, row in zip(classes, confusion.tolist(), strict=True)},
+        "confusion": {
+            name: dict(zip(classes, row, strict=True))
+            for name, row in zip(classes, confusion.tolist(), strict=True)
+        },
         "reliability": curve,
     }
