@@ -42,10 +42,12 @@ def resume(path: Path, job: str, parts: Parts) -> list[float]:
             part.load_state_dict(own)
         else:
             state: dict[int, dict[str, torch.Tensor | int]] = {}
+            weights = [tensor for group in part.param_groups for tensor in group["params"]]
             for key, tensor in own.items():
                 number, moment = key.split("/")
-                state.setdefault(int(number), {})[moment] = (
-                    tensor.clone() if tensor.is_floating_point() else int(tensor)
-                )
+                if tensor.dim():  # a fused optimiser needs its moments in the weights' own memory layout
+                    tensor = torch.empty_like(weights[int(number)]).copy_(tensor)
+                kept = tensor.clone() if tensor.is_floating_point() else int(tensor)
+                state.setdefault(int(number), {})[moment] = kept
             part.load_state_dict(part.state_dict() | {"state": state})
     return tensors[job].tolist()

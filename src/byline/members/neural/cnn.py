@@ -7,15 +7,12 @@ from pathlib import Path
 
 import numpy as np
 import torch
-from safetensors import SafetensorError
-from safetensors.torch import load_file, save
 from torch import nn
 from torch.nn import functional
 
 from byline import progress
 from byline.arrays import Floats, Ints
-from byline.errors import BylineError
-from byline.files import replacing_file
+from byline.members.neural import checkpoints
 from byline.members.neural.precision import cpu_halves
 from byline.members.neural.weights import device
 
@@ -70,7 +67,8 @@ def train_cnn(
         torch.manual_seed(schedule.seed)
         network = Cnn(len(balance)).to(device())
         adam = torch.optim.Adam(network.parameters(), _RATE, fused=True)
-        done = _resume(checkpoint, job.hexdigest(), network, adam) if checkpoint else 0
+        parts: checkpoints.Parts = {"network": network, "adam": adam}
+        done = len(checkpoints.resume(checkpoint, job.hexdigest(), parts)) if checkpoint else 0
         with progress.task(title, (schedule.epochs - done) * len(rows)) as advance:
             for epoch in range(done, schedule.epochs):
                 random = np.random.default_rng([schedule.seed, epoch])
@@ -82,7 +80,7 @@ def train_cnn(
                     adam.step()
                     advance(len(batch))
                 if checkpoint:
-                    _keep(checkpoint, job.hexdigest(), epoch + 1, network, adam)
+                    checkpoints.keep(checkpoint, job.hexdigest(), parts, [*range(epoch + 1)])
     return network.eval()
 
 
@@ -115,30 +113,3 @@ def _augmented(images: torch.Tensor) -> torch.Tensor:
     moves[:, 0, 1] = _SHEAR * shear
     grid = functional.affine_grid(moves, list(images.shape), align_corners=False)
     return functional.grid_sample(images, grid, padding_mode="border", align_corners=False)
-
-
-def _keep(path: Path, job: str, epochs: int, network: Cnn, adam: torch.optim.Adam) -> None:
-    tensors = {f"weights/{name}": tensor for name, tensor in network.state_dict().items()}
-    for number, moments in adam.state_dict()["state"].items():
-        tensors |= {f"{number}/{name}": tensor for name, tensor in moments.items()}
-    tensors[job] = torch.tensor(epochs)
-    with replacing_file(path) as draft:
-        draft.write_bytes(save({name: tensor.contiguous() for name, tensor in tensors.items()}))
-
-
-def _resume(path: Path, job: str, network: Cnn, adam: torch.optim.Adam) -> int:
-    """Load what `_keep` kept, and return the number of epochs done."""
-    try:
-        tensors = load_file(path) if path.exists() else {}
-    except (OSError, SafetensorError) as error:
-        raise BylineError(f"The checkpoint {path} is damaged ({error}). Delete it to start again.") from error
-    if job not in tensors:
-        return 0
-    network.load_state_dict({name: tensors[f"weights/{name}"] for name in network.state_dict()})
-    for number, weights in enumerate(network.parameters()):
-        moments = {
-            name: torch.empty_like(weights).copy_(tensors[f"{number}/{name}"])  # in the weights' own layout
-            for name in ("exp_avg", "exp_avg_sq")
-        }
-        adam.state[weights] = moments | {"step": tensors[f"{number}/step"].to(device())}
-    return int(tensors[job])
