@@ -80,7 +80,7 @@ def alone(langs):
 
 
 def speed(_):
-    """The same training step, on a random sample of an English epoch's batches, and on as many padded ones."""
+    """The same training step, on a third of an English epoch's batches and on 50 padded ones."""
     task = load("pan18", "en")
     member = Stout2018(use=["gru"]).members("en", "gender")["gru"]
     lessons, vectors = member.prepare(examples_of(task.take(task.folds != 0), "en"))
@@ -98,10 +98,9 @@ def speed(_):
         )
         posts = np.random.default_rng(0).permutation(np.flatnonzero(~lessons.held_out))
         batches = list(sequences.batches(posts, member.schedule.batch_size))
-        sample = [
-            batches[at]
-            for at in np.linspace(0, len(batches), 50, endpoint=False, dtype=int) + len(batches) // 100
-        ]
+        # Each new shape of batch costs a set-up that an epoch pays once, so a short sample would overstate it.
+        count = 50 if name.startswith("padded") else len(batches) // 3
+        sample = [batches[at] for at in np.random.default_rng(0).permutation(len(batches))[:count]]
         learner.learn(sample[:3])
         start = time.perf_counter()
         for at in range(0, len(sample), 10):

@@ -58,4 +58,4 @@ def log_scores(probabilities: Floats) -> Floats:
 
 def by_class(outputs: Floats) -> Floats:
     """Scores with a column a class, from a learner that has a single output when there are two classes."""
-    return outputs * np.array([-0.5, 0.5]) if outputs.shape[-1] == 1 else outputs
+    return np.concatenate([-outputs, outputs], axis=-1) / 2 if outputs.shape[-1] == 1 else outputs

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Sequence
 from typing import Any
 
 from byline.assessment import Language
-from byline.authors import GENDER, TYPE
+from byline.authors import BOT, GENDER, TYPE
 from byline.features.sampling import MAX_POSTS
 from byline.head import Rates
 from byline.validation.held_out import CONFIDENCE, NEVER
@@ -49,7 +49,7 @@ def render(languages: dict[str, Language], rates: Rates, about: dict[str, Any]) 
         )
         for lang, trait, head in heads
         for name, bars in zip(
-            head.classes if head.finds_bots else ["any"], head.thresholds(rates).T, strict=False
+            head.classes if BOT in head.classes else ["any"], head.thresholds(rates).T, strict=False
         )
     ]
     split = "with each account's feeds kept together" if about["split"] == "accounts" else "split at random"

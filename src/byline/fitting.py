@@ -1,5 +1,6 @@
 """Fits one trait in one language: splits, slices, members, calibration and held-out results."""
 
+from collections import Counter
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -24,6 +25,7 @@ from byline.validation.metrics import accuracy_interval, summarise
 
 _PARTS = 5  # a holdout is one of this many, and calibration is checked on this many
 _TRUST_IN_BASE = 20  # how much more evidence it takes to move away from an earlier model than from a guess
+_LEAST_SOURCE = 30
 _BASE, _IMAGE = "base", "image"
 
 
@@ -54,11 +56,10 @@ def fit_head(plan: Plan, feeds: Feeds, labels: Ints, classes: tuple[str, ...], a
     )
     members, scores, held = _cross_validate(plan, examples, folds[authors])
     examples, authors, whole = examples.take(held), authors[held], examples.whole[held]
-    _, sources = np.unique([author.source or "" for author in feeds.authors], return_inverse=True)
+    sources = _sources(feeds)
     importance = _importance(labels, sources)[examples.labels]
     calibrate = _Calibrator(examples, knots, importance, _TRUST_IN_BASE if plan.base else 1)
     member, calibrated = _combine(members, scores, calibrate, plan)
-
     calibrated = np.nan_to_num(calibrated)  # where no member has a vote, the odds are even
 
     def by_author(values: Floats) -> Floats:
@@ -84,9 +85,8 @@ def _examples(
     slices, origins = cut_slices(wholes, np.unique(owners, return_index=True)[1], knots, plan.seed)
     authors = np.append(owners, owners[origins])
     whole = np.arange(len(authors)) < len(wholes)
-    return Examples(
-        wholes + slices, labels[authors], accounts[authors], whole, classes, plan.lang, plan.seed
-    ), authors
+    both = wholes + slices
+    return Examples(both, labels[authors], accounts[authors], whole, classes, plan.lang, plan.seed), authors
 
 
 def _cross_validate(plan: Plan, examples: Examples, folds: Ints) -> tuple[dict[str, Member], Floats, Ints]:
@@ -108,6 +108,13 @@ def _cross_validate(plan: Plan, examples: Examples, folds: Ints) -> tuple[dict[s
     held = np.concatenate([np.flatnonzero(folds == fold) for fold in rounds])
     scores = np.concatenate([scores for _, scores in results if scores is not None])
     return results[0][0] or {}, scores[np.argsort(held)], np.sort(held)
+
+
+def _sources(feeds: Feeds) -> Ints:
+    """A number for each author's source. Those too small to tell anything of, such as one file an author, are one."""
+    sizes = Counter(author.source for author in feeds.authors)
+    names = [author.source or "" if sizes[author.source] >= _LEAST_SOURCE else "" for author in feeds.authors]
+    return np.unique(names, return_inverse=True)[1]
 
 
 def _importance(labels: Ints, sources: Ints) -> Floats:
@@ -161,9 +168,8 @@ def _combine(
     image_blend, image = calibrate(scores[:, len(texts) :], [1.0])
     weight = plan.recipe.image_weight
     last, joint = calibrate(joint_inputs(text, image, weight), [1.0, 0.25] if weight is None else [1.0])
-    return Joint(Stack(texts, blend), Stack({_IMAGE: members[_IMAGE]}, image_blend), weight, last), text_or(
-        joint, text
-    )
+    member = Joint(Stack(texts, blend), Stack({_IMAGE: members[_IMAGE]}, image_blend), weight, last)
+    return member, text_or(joint, text)
 
 
 def _narrowed(numbers: Ints) -> Ints:

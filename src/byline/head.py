@@ -97,7 +97,11 @@ class Head:
     def _bounded(self, seen: HeldOut, rates: Rates) -> Floats:
         if self.finds_bots:
             return np.array([*map(seen.false_alarm_threshold, (0, 1), (rates.false_flag, rates.error))])
-        return np.full(len(self.classes), seen.answer_threshold(rates.error))
+        found = np.full(len(self.classes), seen.answer_threshold(rates.error))
+        if BOT in self.classes:  # among more classes than two, it is still an accusation
+            bot = self.classes.index(BOT)
+            found[bot] = max(found[bot], seen.false_alarm_threshold(bot, rates.false_flag))
+        return found
 
     @cached_property
     def corrector(self) -> Corrector:

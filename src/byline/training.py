@@ -30,7 +30,7 @@ from byline.recipes.protocol import Recipe
 from byline.validation.held_out import NEVER, accounts_needed
 
 MIN_AUTHORS, MAX_CLASSES = 10, 100
-_RESERVED = ("author", "handle", "lang", "posts", "note")
+_RESERVED = ("author", "handle", "lang", "posts", "note", "authors", "groups", "labelled", "left_out")
 
 
 _Labelled = tuple[Feeds, Ints, tuple[str, ...], Ints]  # feeds, labels, classes and accounts
@@ -151,7 +151,7 @@ def _labelled(
             raise BylineError(f"No author has a label for {trait!r}. The labels are for {', '.join(found)}.")
         if trait in _RESERVED:
             raise BylineError(
-                f"A trait cannot be called {trait!r}: profiles have that field. Rename the column."
+                f"A trait cannot be called {trait!r}: results have that field. Rename the column."
             )
     by_language: dict[str, list[Author]] = {}
     for author in labelled:
@@ -197,27 +197,17 @@ def _obstacle(classes: tuple[str, ...], labels: Ints, accounts: Ints, base: Head
 
 
 def _report(head: Head, lang: str, trait: str, rates: Rates) -> None:
-    """Say where the held-out accounts cannot support the error rate, so that every answer will be unsure."""
-    never = head.thresholds(rates).min(axis=0) >= NEVER
-    needs = (
-        [
-            (BOT, "human accounts", rates.false_flag, "a higher --false-flag-rate"),
-            (HUMAN, "bot accounts", rates.error, "a higher --error-rate"),
-        ]
-        if head.finds_bots
-        else [
-            (
-                "any label",
-                "accounts answered rightly",
-                rates.error,
-                "a higher --error-rate or --always-answer",
-            )
-        ]
-    )
-    for (label, evidence, rate, remedy), unsupported in zip(needs, never, strict=False):
-        if unsupported:
+    """Say where the held-out accounts cannot support an error rate, so that the answer will be unsure."""
+    lowest = dict(zip(head.classes, head.thresholds(rates).min(axis=0), strict=True))
+    never = [name for name in head.classes if lowest[name] >= NEVER]
+    others = "bot accounts" if head.finds_bots else "accounts answered rightly"
+    for labels, evidence, rate, option in [
+        ([name for name in never if name == BOT], "human accounts", rates.false_flag, "--false-flag-rate"),
+        ([name for name in never if name != BOT], others, rates.error, "--error-rate"),
+    ]:
+        if labels:
             warn(
                 f"{trait} in {lang}: too few authors to support an error rate of {rate:.1%}, so the model says "
-                f"unsure in place of {label}. That takes at least {accounts_needed(rate)} held-out {evidence}. "
-                f"Label more authors, or use {remedy}."
+                f"unsure in place of {' or '.join(labels)}. That takes at least {accounts_needed(rate)} held-out "
+                f"{evidence}. Label more authors, or use a higher {option} or --always-answer."
             )

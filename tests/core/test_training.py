@@ -59,6 +59,20 @@ def test_too_few_authors_for_the_flag_rate_are_said_and_nobody_is_flagged():
     assert model.predict(bot, false_flag_rate=0.1)[0]["type"] == "bot"
 
 
+def test_bot_needs_as_much_evidence_among_three_classes():
+    authors = relabelled(made_up_authors(120), lambda author: {"kind": author.labels.get("gender", "bot")})
+    with pytest.warns(BylineWarning, match="in place of bot"):
+        model = byline.train(authors, bits=12)
+    assert [one["kind"] for one in model.predict(made_up_authors(2, seed=1))] == ["unsure", "female"]
+
+
+def test_a_file_an_author_gives_the_same_model_as_one_file():
+    authors = made_up_authors(60)
+    apart = [replace(author, source=f"{author.id}.csv") for author in authors]
+    one, many = (byline.train(given, traits=["type"], bits=12) for given in (authors, apart))
+    assert byline.estimate(many, authors) == byline.estimate(one, authors)
+
+
 def test_a_stray_language_is_left_out_with_a_warning():
     with pytest.warns(BylineWarning, match="in es cannot be learned"):
         model = byline.train(made_up_authors(40) + made_up_authors(4, lang="es"), traits=["type"], bits=12)

@@ -40,7 +40,7 @@ def run(arguments: Sequence[str]) -> int:
         say(f"error: {error}")
         return 2
     except KeyboardInterrupt:
-        say("Interrupted. No output was changed.")
+        say("Interrupted.")
         return 130
     except BrokenPipeError:  # the reader, such as `head`, has had enough
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
@@ -53,6 +53,7 @@ def main() -> None:
     # nothing, and BLAS would start threads that byline's own leave no work for.
     gc.set_threshold(200_000, 20, 20)
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    sys.setswitchinterval(0.0005)  # a thread back from a compiled loop should not wait long for the reader
     status = run(sys.argv[1:])
     gc.freeze()
     sys.exit(status)

@@ -30,7 +30,7 @@ def evaluate(
     import byline
 
     loaded = byline.load(model)
-    authors = (reading or Reading()).read(inputs, truth=truth)
+    authors = (reading or Reading()).read(inputs, truth=truth, traits=loaded.traits(names(traits)))
     results = byline.evaluate(loaded, authors, traits=names(traits), workers=workers)
     if json:
         print_json(results)

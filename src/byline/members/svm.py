@@ -47,15 +47,17 @@ def spread(buckets: Ints, starts: Ints, ends: Ints, table: Floats, steps: Floats
     counts = np.zeros(len(table), np.uint32)
     for bucket in buckets:
         counts[bucket] += 1
-    square = 0.0
-    for bucket in buckets:
-        square += FREQUENCY[min(counts[bucket], _MASK)] ** 2 * table[bucket, 0] / counts[bucket]
-    length = np.sqrt(square) + 1e-9
+    square, unscaled = 0.0, np.zeros(len(steps))
     for at, bucket in enumerate(buckets):
-        part = FREQUENCY[min(counts[bucket], _MASK)] * table[bucket, 1]
-        share = part / (length * counts[bucket] * (ends[at] - starts[at]))
-        steps[starts[at]] += share
-        steps[ends[at]] -= share
+        frequency = FREQUENCY[min(counts[bucket], _MASK)]
+        each = frequency / counts[bucket]
+        square += each * frequency * table[bucket, 0]
+        share = each * table[bucket, 1] / (ends[at] - starts[at])
+        unscaled[np.uint64(starts[at])] += share
+        unscaled[np.uint64(ends[at])] -= share
+    length = np.sqrt(square) + 1e-9
+    for at in range(len(steps)):
+        steps[at] += unscaled[at] / length
 
 
 @compiled

@@ -12,6 +12,7 @@ from byline.errors import BylineError
 from byline.explanation import explain_trait
 from byline.features.sampling import capped
 from byline.model import Model
+from byline.parallel import ordered_map
 
 Flag = tuple[str, str]  # a trait and one of its classes
 
@@ -51,10 +52,11 @@ class Roster:
                 keep(self._strongest, (score, -len(self._rows), trait, replace(one, author=capped(author))))
         self._rows.append(row)
 
-    def summary(self) -> dict[str, Any]:
+    def summary(self, workers: int | None) -> dict[str, Any]:
         """A row is id, handle, language, posts, note, then each trait's answer and probability."""
-        flagged = progress.track(self._strongest, "Gathering evidence", len(self._strongest))
-        evidence = {str(-row): self._explained(one, trait) for _, row, trait, one in flagged}
+        found = ordered_map(lambda flagged: self._explained(flagged[3], flagged[2]), self._strongest, workers)
+        tracked = progress.track(found, "Gathering evidence", len(self._strongest))
+        evidence = dict(zip((str(-row) for _, row, _, _ in self._strongest), tracked, strict=True))
         return {"traits": [*self._plotted], "rows": self._rows, "evidence": evidence}
 
     def _explained(self, one: Assessment, trait: str) -> dict[str, Any]:

@@ -86,7 +86,7 @@ def summarise(
             "false_flag_rate": false_flag_rate or model.rates.false_flag,
             "limits": model.limits(),
         },
-        "roster": roster and roster.summary(),
+        "roster": roster and roster.summary(workers),
     }
 
 

@@ -6,7 +6,7 @@ from typing import ClassVar, Self
 import numpy as np
 from scipy.sparse import csr_array
 
-from byline.arrays import Bools, Floats, Ints, softmax
+from byline.arrays import Bools, Floats, Ints, by_class, softmax
 from byline.errors import BylineError
 from byline.features.feeds import Feeds
 from byline.features.images import views_of
@@ -34,7 +34,7 @@ def fit_head(vectors: Floats, labels: Ints, groups: Ints, seed: int) -> Floats:
     fitted = search.fit((vectors - centre) / spread, labels).best_estimator_
     weights = fitted.coef_ / spread
     head = np.vstack([weights.T, fitted.intercept_ - weights @ centre]).astype(np.float64)
-    return head * [-0.5, 0.5] if head.shape[1] == 1 else head
+    return by_class(head)
 
 
 def head_scores(head: Floats, vectors: Floats) -> Floats:
