@@ -17,6 +17,7 @@ from byline.errors import BylineError, warn
 from byline.intake import authors_of
 from byline.model import Model
 from byline.readers.labels import read_labels
+from byline.readers.parts import Name
 from byline.validation.metrics import RESAMPLES
 from byline.validation.prevalence import Share, corrected_shares, labelled_shares
 
@@ -73,18 +74,22 @@ def estimate_from(
 ) -> dict[str, Any]:
     traits = model.traits(traits)
     sheet = read_labels(labels, [TYPE, *traits]) if labels else None
+    names: list[Name] = []
     everyone: list[_Counted] = []
     groups: dict[str, list[_Counted]] = {}
     for one in assessments:
         gaps = one.gaps | dict.fromkeys(one.probabilities if one.doubt else (), one.doubt or "")
-        known = sheet.of(one.author) if sheet else {}
+        names.append(Name(one.author.id, one.author.handle, one.author.lang))
+        known = sheet.of(names[-1]) if sheet else {}
         everyone.append(
             _Counted(one.author.lang, one.probabilities, one.lengths, gaps, known, _draw(one.author))
         )
         for group in _groups(one.author, by) if by else ():
             groups.setdefault(group, []).append(everyone[-1])
-    for notice in sheet.notices() if sheet else ():
-        warn(notice)
+    if sheet:
+        sheet.select(names)  # refuses labels that fit nobody, or whose ids were rounded
+        for notice in sheet.notices():
+            warn(notice)
     estimator = _Estimator(model, traits, _labelled_traits(everyone, traits, labels) if labels else [])
     result = estimator.shares(everyone)
     if by:

@@ -43,7 +43,9 @@ def test_train_reports_what_it_found_and_its_model_evaluates(byline, tmp_path):
 
 
 def test_adapting_shows_before_and_after(byline, tmp_path):
-    assert "accuracy before" in byline(f"train posts.csv --from model --traits gender -o {tmp_path}/m").out
+    shown = byline(f"train posts.csv --from model --traits gender -o {tmp_path}/m").out
+    assert "accuracy before" in shown
+    assert "type" not in shown
 
 
 def test_a_sample_is_written_labelled_and_used(byline, tmp_path):

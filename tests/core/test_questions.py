@@ -73,6 +73,15 @@ def test_labels_of_other_authors_than_the_sample_warn(small_model, tmp_path):
         byline.estimate(small_model, AUTHORS, labels=label_sheet(tmp_path / "labels.csv", AUTHORS[:50]))
 
 
+def test_labels_with_rounded_ids_are_refused(small_model, tmp_path):
+    authors = [replace(one, id=str(1234567890123456789 + 10**6 * at)) for at, one in enumerate(AUTHORS[:9])]
+    labels = label_sheet(
+        tmp_path / "labels.csv", [replace(authors[0], id="1234567890123450000"), *authors[1:]]
+    )
+    with pytest.raises(BylineError, match="rounded"):
+        byline.estimate(small_model, authors, labels=labels)
+
+
 def log_odds(model, author, trait, toward):
     [assessment] = model.assess([author], [trait])
     probabilities, at = assessment.probabilities[trait], model.classes(trait).index(toward)

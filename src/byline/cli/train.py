@@ -15,6 +15,8 @@ from byline.cli.stout2018_options import Stout2018Options
 if TYPE_CHECKING:
     from byline.model import Model
 
+Results = dict[str, dict[str, dict[str, Any]]]
+
 
 def train(
     inputs: InputsArgument,
@@ -62,8 +64,10 @@ def train(
     """
     from byline import store, training
     from byline.files import refuse_overwriting
+    from byline.model import load
 
     store.check_destination(output)
+    earlier = load(base) if base else None
     authors = (reading or Reading()).read(inputs, truth=truth, traits=names(traits))
     refuse_overwriting(output, [*authors.paths, *([Path(images)] if images else [])])
     options: dict[str, Any] = {"use": tuple(names(members) or ())} if members else {}
@@ -75,7 +79,7 @@ def train(
         traits=names(traits),
         seed=seed,
         split=split,
-        base=base,
+        base=earlier,
         images=images,
         false_flag_rate=false_flag_rate,
         error_rate=error_rate,
@@ -85,22 +89,30 @@ def train(
     )
     model.save(output)
     shutil.rmtree(checkpoint, ignore_errors=True)
-    if json:
-        print_json(model.validation)
-    else:
-        _show(model)
+    (print_json if json else _show)(_new_results(model, earlier))
     say(f"Saved the model in {output}.")
 
 
-def _show(model: "Model") -> None:
+def _new_results(model: "Model", earlier: "Model | None") -> Results:
+    """What this run learned. The figures of what an adapted model keeps are from other authors."""
+    results: Results = {}
+    for lang, language in model.languages.items():
+        for trait, head in language.heads.items():
+            if not earlier or head is not earlier.head(lang, trait):
+                results.setdefault(lang, {})[trait] = head.validation
+    return results
+
+
+def _show(results: Results) -> None:
     from byline.card import interval
 
-    adapted = ["accuracy before"] if model.about["adapted"] else []
+    compared = any("before" in found for by_trait in results.values() for found in by_trait.values())
+    adapted = ["accuracy before"] if compared else []
     rows = [
         [lang, trait, found["authors"], found["accounts"], found["largest_account"]]
         + [interval(found["before"]) if "before" in found else "" for _ in adapted]
         + [interval(found)]
-        for lang, by_trait in model.validation.items()
+        for lang, by_trait in results.items()
         for trait, found in by_trait.items()
     ]
     header = ["lang", "trait", "authors", "accounts", "largest account", *adapted, "accuracy (95% interval)"]
