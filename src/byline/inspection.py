@@ -9,7 +9,6 @@ from byline import progress
 from byline.authors import Author
 from byline.readers import Corpus
 
-_LINKING_POSTS = 200  # as many as linking reads
 _EXAMPLES = 10
 
 
@@ -23,10 +22,8 @@ def inspect_corpus(corpus: Corpus) -> dict[str, Any]:
         images += len(author.images)
         languages[lang := author.lang or "unknown"] += 1
         if author.labels:
-            labelled.setdefault(lang, []).append(
-                replace(author, texts=author.texts[:_LINKING_POSTS], times=())
-            )
-    summary: dict[str, Any] = {
+            labelled.setdefault(lang, []).append(_for_linking(author))
+    return {
         "inputs": [{"file": at.name, "format": at.format, "columns": at.columns} for at in corpus.origins],
         "authors": len(sizes),
         "posts": sum(sizes),
@@ -45,7 +42,12 @@ def inspect_corpus(corpus: Corpus) -> dict[str, Any]:
         "accounts": {lang: _accounts(authors) for lang, authors in labelled.items()},
         "conflicts": {"count": len(corpus.conflicts), "examples": corpus.conflicts[:_EXAMPLES]},
     }
-    return summary
+
+
+def _for_linking(author: Author) -> Author:
+    from byline.features.linking import LINKING_POSTS
+
+    return replace(author, texts=author.texts[:LINKING_POSTS], times=())
 
 
 def _balance(authors: list[Author]) -> dict[str, dict[str, int]]:

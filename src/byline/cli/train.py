@@ -13,9 +13,8 @@ from byline.cli.options import InputsArgument, JsonOption, TraitsOption, TruthOp
 from byline.cli.stout2018_options import Stout2018Options
 
 if TYPE_CHECKING:
+    from byline.evaluation import Results
     from byline.model import Model
-
-Results = dict[str, dict[str, dict[str, Any]]]
 
 
 def train(
@@ -93,7 +92,7 @@ def train(
     say(f"Saved the model in {output}.")
 
 
-def _new_results(model: "Model", earlier: "Model | None") -> Results:
+def _new_results(model: "Model", earlier: "Model | None") -> "Results":
     """What this run learned. The figures of what an adapted model keeps are from other authors."""
     results: Results = {}
     for lang, language in model.languages.items():
@@ -103,7 +102,7 @@ def _new_results(model: "Model", earlier: "Model | None") -> Results:
     return results
 
 
-def _show(results: Results) -> None:
+def _show(results: "Results") -> None:
     from byline.card import interval
 
     compared = any("before" in found for by_trait in results.values() for found in by_trait.values())

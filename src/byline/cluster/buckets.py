@@ -61,7 +61,7 @@ def collect(hands: Sequence[Hand], reading: Reading) -> Corpus:
             grouped.add(rows)
     grouped.finish()
     lang = as_language(reading.get("lang") or "")
-    return _Bucket([grouped], skips, paths=[], origins=[], conflicts=[], remarks=[], truth=None, lang=lang)
+    return Corpus([grouped], skips, paths=[], origins=[], conflicts=[], remarks=[], truth=None, lang=lang)
 
 
 def options_of(reading: Reading) -> Options:
@@ -73,11 +73,6 @@ def options_of(reading: Reading) -> Options:
     return Options(
         named, labels=False, times=False, encoding=check_encoding(reading.get("encoding", "utf-8"))
     )
-
-
-class _Bucket(Corpus):
-    def notices(self) -> list[str]:
-        return []  # the client reports what all buckets skipped, added up
 
 
 class _Partial(Gathering):

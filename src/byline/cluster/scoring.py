@@ -145,7 +145,8 @@ def _hands_frame(hands: list[bytes], place: int) -> pd.DataFrame:
 def _score(bucket: pd.DataFrame, state: State, reading: Reading, options: dict[str, Any]) -> _Scored:
     hands = [*map(pickle.loads, bucket.sort_values("place")["hand"])]
     model, corpus = Model.restore(state), collect(hands, reading)
-    profiles = model.predict(corpus, **{"workers": 1} | options)
+    # Quietly, since the client reports what all the buckets skipped, added up.
+    profiles = model.predict(corpus.quietly(), **{"workers": 1} | options)
     columns = model.columns(options.get("traits"))
     columns = with_handle(columns) if any(hand.has_handles for hand in hands) else columns
     return _Scored(

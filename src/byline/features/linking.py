@@ -12,7 +12,7 @@ from byline.features.ngrams import Ngrams
 from byline.parallel import ordered_map
 
 _WORDS = Ngrams("word", 1, 1, bits=22)
-_POSTS = 200
+LINKING_POSTS = 200
 _RARE_SHARE, _RARE_BOUNDS = 0.02, (20, 200)
 _LINK = 0.07
 # Single links would chain unrelated bots. Groups merge only if their feeds are alike on average,
@@ -32,7 +32,7 @@ def link_accounts(authors: Sequence[Author]) -> Ints:
         if author.group is not None:
             accounts[at] = first_of.setdefault(author.group, at)
     if len(loose) > 1:
-        accounts[loose] = loose[_link([Author("", authors[at].texts[:_POSTS]) for at in loose])]
+        accounts[loose] = loose[_link([Author("", authors[at].texts[:LINKING_POSTS]) for at in loose])]
     return np.unique(accounts, return_inverse=True)[1]
 
 
