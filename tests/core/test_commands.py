@@ -85,6 +85,7 @@ def test_explain_shows_posts_as_text(byline):
         ("predict posts.csv -m .", "not a model"),
         ("train posts.csv -o .", "did not write"),
         ("train posts.csv -o posts.csv", "did not write"),
+        ("train posts.csv --from model -o model", "would replace the input"),
         ("train posts.csv -o new --blocks counts", "no option blocks"),
         ("explain posts.csv -m model --author nobody", "nobody"),
         ("evaluate posts.csv --no-such-option", "no-such-option"),

@@ -68,7 +68,8 @@ def train(
     store.check_destination(output)
     earlier = load(base) if base else None
     authors = (reading or Reading()).read(inputs, truth=truth, traits=names(traits))
-    refuse_overwriting(output, [*authors.paths, *([Path(images)] if images else [])])
+    folders = [Path(name) for name in (base, images) if name and Path(name).exists()]  # not "bundled"
+    refuse_overwriting(output, [*authors.paths, *folders])
     options: dict[str, Any] = {"use": tuple(names(members) or ())} if members else {}
     options |= (joo2019.given() if joo2019 else {}) | (stout2018.given() if stout2018 else {})
     checkpoint = output.resolve().with_name(f".{output.resolve().name}.byline-checkpoint")
