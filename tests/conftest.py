@@ -4,7 +4,7 @@ from pathlib import Path
 
 import pytest
 from hypothesis import settings
-from made_up import made_up_authors
+from made_up import made_up_authors, timed_authors
 
 import byline
 
@@ -34,3 +34,8 @@ def corpora(shared):
 def small_model():
     """`fast`, on enough made-up English authors to support every error rate."""
     return byline.train(made_up_authors(600), bits=14)
+
+
+@pytest.fixture(scope="session")
+def timing_model():
+    return byline.train(timed_authors(600), bits=12)

@@ -1,6 +1,7 @@
 """Made-up authors whose labels can be learned from their posts."""
 
 import random
+from datetime import UTC, datetime
 
 from byline.authors import Author
 
@@ -41,4 +42,26 @@ def made_up_authors(count, posts=20, lang="en", seed=0):
         labels = {"type": "bot"} if kind == "bot" else {"type": "human", "gender": kind}
         texts = [made_up_post(rng, kind, lang) for _ in range(posts)]
         authors.append(Author(f"{lang}{seed}-{number}", texts, lang, labels=labels))
+    return authors
+
+
+def made_up_times(rng, kind, count):
+    """A bot posts on the hour. A person posts in a few sittings a day, and sleeps."""
+    if kind == "bot":
+        step = 3600 * rng.choice([1, 2, 4])
+        seconds = [turn * step + rng.randrange(1, 5) for turn in range(count)]
+    else:
+        sittings = [
+            86_400 * rng.randrange(9) + rng.randrange(8 * 3600, 22 * 3600) for _ in range(count // 2 + 1)
+        ]
+        seconds = sorted(rng.choice(sittings) + rng.randrange(900) for _ in range(count))
+    return [f"{datetime.fromtimestamp(1_709_596_800 + second, UTC):%Y-%m-%dT%H:%M:%SZ}" for second in seconds]
+
+
+def timed_authors(count, seed=0):
+    """All write as people do, and only their times tell the bots."""
+    rng, authors = random.Random(seed), made_up_authors(2 * count, seed=seed)[1::2]
+    for number, author in enumerate(authors):
+        kind = ("bot", "human")[number // 2 % 2]
+        author.labels, author.times = {"type": kind}, made_up_times(rng, kind, len(author.texts))
     return authors

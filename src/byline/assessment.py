@@ -8,20 +8,13 @@ import numpy as np
 
 from byline.arrays import Floats
 from byline.authors import BOT, GENDER, TYPE, UNSURE, Author, Profile
-from byline.features.familiarity import Familiar
 from byline.features.feeds import Feeds
 from byline.features.sampling import MAX_POSTS, capped, feed_prints
-from byline.head import Head, Rates, usable
+from byline.features.timing import timed
+from byline.head import ANY_LANGUAGE, Head, Heads, Rates, head_for, usable
 
 MODALITIES = ("", "_text", "_image")
 _DECIMALS = 6
-
-
-class Language(NamedTuple):
-    """What a model knows of one language."""
-
-    heads: dict[str, Head]
-    familiar: Familiar
 
 
 class Question(NamedTuple):
@@ -41,7 +34,7 @@ class Assessment:
     probabilities: dict[str, Floats] = field(default_factory=dict)  # by trait, in the order of its classes
     lengths: dict[str, int] = field(default_factory=dict)  # by trait, the posts that it rests on
     gaps: dict[str, str] = field(default_factory=dict)  # by trait, why it has no probabilities
-    doubt: str | None = None  # how the feed is unlike the training data
+    doubts: dict[str, str] = field(default_factory=dict)  # by trait, how the feed is unlike the training data
     fingerprint: int = 0
     notes: list[str] = field(default_factory=list)
 
@@ -50,18 +43,24 @@ def column(trait: str, name: str, modality: str = "") -> str:
     return f"{trait}{modality}_p_{name}"
 
 
-def assess(authors: Sequence[Author], languages: dict[str, Language], question: Question) -> list[Assessment]:
+def assess(authors: Sequence[Author], heads: Heads, fold: bool, question: Question) -> list[Assessment]:
     blank: Profile = dict.fromkeys(question.columns)
     assessments = [Assessment(author, _opening(author, blank)) for author in authors]
-    by_language: dict[str, list[Assessment]] = {}
-    for assessment in assessments:
-        author = assessment.author
-        if author.texts and author.lang in languages:
-            by_language.setdefault(author.lang, []).append(assessment)
-        else:
-            _give_up(assessment, question.traits, author.problem or _why_not(author))
-    for lang, speakers in by_language.items():
-        _assess_language(speakers, lang, languages[lang], question)
+    covered = {
+        lang
+        for lang in {author.lang for author in authors}
+        if any(head_for(heads, lang, trait) for trait in question.traits)
+    }
+    scored = []
+    for one in assessments:
+        author = one.author
+        if (author.texts or author.other_times) and author.lang in covered:
+            scored.append(one)
+            continue
+        for trait in question.traits:
+            _give_up(one, trait, author.problem or _why_not(author, trait, heads))
+    if scored:
+        _assess_scored(scored, heads, fold, question)
     for assessment in assessments:
         assessment.profile["note"] = "; ".join(dict.fromkeys(assessment.notes)) or None
     return assessments
@@ -73,54 +72,56 @@ def _opening(author: Author, blank: Profile) -> Profile:
     return profile
 
 
-def _why_not(author: Author) -> str:
+def _why_not(author: Author, trait: str, heads: Heads) -> str:
     if not author.texts:
         return "no posts"
-    return (
-        f"the model lacks the language {author.lang}" if author.lang else "no text to tell the language from"
-    )
+    if not author.lang:
+        return "no text to tell the language from"
+    if author.lang in heads or ANY_LANGUAGE in heads:
+        return f"the model does not cover {'bots' if trait == TYPE else trait} in {author.lang}"
+    return f"the model lacks the language {author.lang}"
 
 
-def _give_up(assessment: Assessment, traits: Sequence[str], reason: str) -> None:
-    assessment.gaps.update(dict.fromkeys(traits, reason))
+def _give_up(assessment: Assessment, trait: str, reason: str) -> None:
+    assessment.gaps[trait] = reason
     assessment.notes.append(reason)
 
 
-def _assess_language(speakers: list[Assessment], lang: str, language: Language, question: Question) -> None:
-    feeds = Feeds.of([capped(speaker.author) for speaker in speakers])
-    for speaker, fingerprint in zip(speakers, feed_prints(feeds).tolist(), strict=True):
-        speaker.fingerprint = fingerprint
-        if len(speaker.author.texts) > MAX_POSTS:
-            speaker.notes.append(f"scored on a sample of {MAX_POSTS:,} posts")
-    for doubt, marked in language.familiar.doubts(feeds).items():
-        for at in np.flatnonzero(marked):
-            speakers[at].doubt = f"unlike the training data: {doubt}"
-    written = usable(feeds, TYPE)
+def _assess_scored(scored: list[Assessment], heads: Heads, fold: bool, question: Question) -> None:
+    feeds = Feeds.of([capped(one.author, fold) for one in scored], fold=fold)
+    for one, fingerprint in zip(scored, feed_prints(feeds).tolist(), strict=True):
+        one.fingerprint = fingerprint
+        if len(one.author.texts) > MAX_POSTS:
+            one.notes.append(f"scored on a sample of {MAX_POSTS:,} posts")
     for trait in question.traits:
-        if trait in language.heads:
-            _ask(speakers, written, trait, language.heads[trait], question)
-            continue
-        for speaker in speakers:
-            _give_up(
-                speaker, [trait], f"the model does not cover {'bots' if trait == TYPE else trait} in {lang}"
-            )
+        by_head: dict[Head, list[int]] = {}
+        for at, one in enumerate(scored):
+            if head := head_for(heads, one.author.lang, trait):
+                by_head.setdefault(head, []).append(at)
+            else:
+                _give_up(one, trait, _why_not(one.author, trait, heads))
+        for head, rows in by_head.items():
+            own = feeds if len(rows) == len(feeds) else feeds.subset(np.array(rows))
+            _ask([scored[at] for at in rows], own.clipped(head.longest_post), head, question)
 
 
-def _ask(speakers: list[Assessment], written: Feeds, trait: str, head: Head, question: Question) -> None:
-    feeds = usable(written, trait)
+def _ask(speakers: list[Assessment], everything: Feeds, head: Head, question: Question) -> None:
+    trait, feeds = head.trait, usable(everything, head.trait)
     bots = np.array([trait == GENDER and speaker.profile.get(TYPE) == BOT for speaker in speakers])
     for at in np.flatnonzero(bots).tolist():
         speakers[at].notes.append("gender is not asked of bots")
-    for at in np.flatnonzero(feeds.lengths == 0).tolist():
-        reason = (
-            "only reposts, and gender rests on an author's own words" if written.lengths[at] else "no text"
-        )
-        _give_up(speakers[at], [trait], reason)
-    asked = np.flatnonzero((feeds.lengths > 0) & (question.everyone | ~bots))
+    has_times = timed(feeds) if head.uses_times else np.zeros(len(feeds), bool)
+    answerable = (feeds.lengths > 0) | has_times
+    for at in np.flatnonzero(~answerable).tolist():
+        _give_up(speakers[at], trait, _why_empty(everything, at))
+    for reason, marked in head.familiar.doubts(everything, has_times).items():
+        for at in np.flatnonzero(marked & answerable).tolist():
+            speakers[at].doubts[trait] = f"unlike the training data: {reason}"
+    asked = np.flatnonzero(answerable & (question.everyone | ~bots))
     if not len(asked):
         return
     if len(asked) < len(feeds):
-        feeds = feeds.cut(asked, np.zeros_like(asked), feeds.lengths[asked])
+        feeds = feeds.subset(asked)
     probabilities = head.probabilities(feeds)
     joint = probabilities[:, 0]
     likeliest = joint.argmax(axis=1)
@@ -129,12 +130,21 @@ def _ask(speakers: list[Assessment], written: Feeds, trait: str, head: Head, que
     stated = probabilities.reshape(len(joint), -1).round(_DECIMALS)
     shown = np.where(np.isnan(stated), None, stated).tolist()  # type: ignore[call-overload]
     for row, at in enumerate(asked.tolist()):
-        speaker = speakers[at]
-        speaker.probabilities[trait], speaker.lengths[trait] = joint[row], int(feeds.lengths[row])
+        speaker, length = speakers[at], int(feeds.lengths[row])
+        speaker.probabilities[trait], speaker.lengths[trait] = joint[row], length
         if bots[at]:
             continue
         speaker.profile.update(zip(columns, shown[row], strict=False))
-        answers = question.always_answer or (sure[row] and not speaker.doubt)
+        doubt = speaker.doubts.get(trait)
+        answers = question.always_answer or (sure[row] and not doubt)
         speaker.profile[trait] = head.classes[likeliest[row]] if answers else UNSURE
-        if speaker.doubt:
-            speaker.notes.append(speaker.doubt)
+        if doubt:
+            speaker.notes.append(doubt)
+        if not length:
+            speaker.notes.append(f"{trait} rests on the times of posts alone")
+
+
+def _why_empty(feeds: Feeds, at: int) -> str:
+    if feeds.posts.sizes[feeds[at]].any():
+        return "only reposts, and gender rests on an author's own words"
+    return "no text" if feeds.lengths[at] else "no posts"

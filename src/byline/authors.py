@@ -51,6 +51,7 @@ class Author:
     source: str | None = None  # the corpus or file that it came from
     problem: str | None = None  # why its posts could not be read
     blanks: int = 0  # posts with no text, which are not among `texts`
+    other_times: Sequence[str] = ()  # of posts that are not among `texts`, such as a picture with no words
 
     @classmethod
     def of(cls, id: str, posts: Iterable[Post]) -> "Author":

@@ -3,31 +3,42 @@
 from collections.abc import Iterable, Sequence
 from typing import Any
 
-from byline.assessment import Language
-from byline.authors import BOT, GENDER, TYPE
+from byline.authors import BOT, GENDER
 from byline.features.sampling import MAX_POSTS
-from byline.head import Rates
-from byline.validation.held_out import CONFIDENCE, NEVER
+from byline.head import ANY_LANGUAGE, Heads, Rates
+from byline.validation.thresholds import CONFIDENCE, NEVER
 
 
-def limits(languages: dict[str, Language], about: dict[str, Any]) -> list[str]:
+def limits(languages: Heads, about: dict[str, Any]) -> list[str]:
     found = [
         *about.get("limits", []),
-        f"It covers {', '.join(languages)}. Authors in any other language get no answer.",
+        *_coverage(languages),
         "Its error rates hold for accounts like those that it learned from. On another platform, period or "
         "population, check it on a labelled sample.",
         "An answer is an estimate, never proof. Take no action against a person on it alone.",
     ]
-    uncovered = [lang for lang, known in languages.items() if TYPE not in known.heads]
-    if uncovered and any(head.finds_bots for known in languages.values() for head in known.heads.values()):
-        found.append(f"Bots are not covered in {', '.join(uncovered)}.")
-    if any(GENDER in known.heads for known in languages.values()):
+    if any(GENDER in known for known in languages.values()):
         found.append("Gender is an estimate of the training data's label, not a person's identity.")
     return found
 
 
-def render(languages: dict[str, Language], rates: Rates, about: dict[str, Any]) -> str:
-    heads = [(lang, trait, head) for lang, known in languages.items() for trait, head in known.heads.items()]
+def _coverage(languages: Heads) -> Iterable[str]:
+    for trait in dict.fromkeys(trait for known in languages.values() for trait in known):
+        own = [lang for lang, known in languages.items() if trait in known and lang != ANY_LANGUAGE]
+        shared = languages.get(ANY_LANGUAGE, {}).get(trait)
+        if not shared:
+            yield f"It covers {trait} in {', '.join(own)}. Authors in any other language get no answer."
+        elif shared.familiar.languages:
+            learned = ", ".join(sorted({*own, *shared.familiar.languages}))
+            yield f"It learned {trait} in {learned}. Authors in any other language are scored, and are unsure."
+
+
+def render(languages: Heads, rates: Rates, about: dict[str, Any]) -> str:
+    heads = [
+        ("any" if lang == ANY_LANGUAGE else lang, trait, head)
+        for lang, known in languages.items()
+        for trait, head in known.items()
+    ]
     results = [
         (
             lang,

@@ -14,6 +14,7 @@ from byline.arrays import Floats
 from byline.assessment import Assessment
 from byline.authors import BOT, GENDER, HUMAN, TYPE, Author
 from byline.errors import BylineError, warn
+from byline.head import ANY_LANGUAGE
 from byline.intake import authors_of
 from byline.model import Model
 from byline.readers.labels import read_labels
@@ -78,7 +79,7 @@ def estimate_from(
     everyone: list[_Counted] = []
     groups: dict[str, list[_Counted]] = {}
     for one in assessments:
-        gaps = one.gaps | dict.fromkeys(one.probabilities if one.doubt else (), one.doubt or "")
+        gaps = one.gaps | one.doubts
         names.append(Name(one.author.id, one.author.handle, one.author.lang))
         known = sheet.of(names[-1]) if sheet else {}
         everyone.append(
@@ -176,8 +177,13 @@ class _Estimator:
         classes = self._model.classes(trait)
         stated, values = np.zeros((2, len(authors), len(classes)))
         sums = np.zeros((RESAMPLES, len(classes)))
-        for lang, head in self._model.heads(trait).items():
-            rows = [at for at, one in enumerate(authors) if one.lang == lang and trait not in one.gaps]
+        own = self._model.heads(trait)
+        for lang, head in own.items():
+            rows = [
+                at
+                for at, one in enumerate(authors)
+                if trait not in one.gaps and lang == (one.lang if one.lang in own else ANY_LANGUAGE)
+            ]
             if rows:
                 columns = [classes.index(name) for name in head.classes]
                 cells = np.ix_(rows, columns)

@@ -11,8 +11,7 @@ from byline.assessment import Assessment
 from byline.authors import BOT, GENDER, TYPE, UNSURE, Author
 from byline.errors import BylineError, warn
 from byline.features.linking import link_accounts
-from byline.features.sampling import capped
-from byline.head import Head
+from byline.head import UNKNOWN_LANGUAGE, Head
 from byline.intake import authors_of
 from byline.model import Model
 from byline.validation.calibration import between
@@ -29,7 +28,7 @@ def evaluate(
     workers: int | None = None,
 ) -> Results:
     """By language and trait, how often the likeliest label is right. Gender is judged on the true humans."""
-    labelled = (capped(author) for author in authors_of(authors) if author.labels)
+    labelled = (model.capped(author) for author in authors_of(authors) if author.labels)
     return evaluate_from(model, progress.track(model.assess(labelled, traits, workers=workers), "Scoring"))
 
 
@@ -40,10 +39,11 @@ def evaluate_from(model: Model, assessments: Iterable[Assessment]) -> Results:
             by_language.setdefault(one.author.lang, []).append(one)
     results: Results = {}
     for lang, speakers in by_language.items():
-        if lang is None or lang not in model.languages:
+        heads = {trait: head for trait in model.traits() if (head := model.head(lang, trait))}
+        if not heads:
             warn(f"{len(speakers):,} labelled authors were left out: {speakers[0].profile['note']}.")
-        elif judged := _judge_language(model, lang, speakers):
-            results[lang] = judged
+        elif judged := _judge_language(model, lang or UNKNOWN_LANGUAGE, heads, speakers):
+            results[lang or UNKNOWN_LANGUAGE] = judged
     if not results:
         raise BylineError(
             f"No author has a label for {' or '.join(model.traits())} in a language where the model covers it. "
@@ -52,12 +52,14 @@ def evaluate_from(model: Model, assessments: Iterable[Assessment]) -> Results:
     return results
 
 
-def _judge_language(model: Model, lang: str, speakers: list[Assessment]) -> dict[str, dict[str, Any]]:
+def _judge_language(
+    model: Model, lang: str, heads: dict[str, Head], speakers: list[Assessment]
+) -> dict[str, dict[str, Any]]:
     if seen := int(np.isin([one.fingerprint for one in speakers if one.fingerprint], model.trained_on).sum()):
         warn(
             f"The model was trained on {seen:,} of these {len(speakers):,} {lang} authors, so the results flatter it."
         )
-    accounts, heads = link_accounts([one.author for one in speakers]), model.languages[lang].heads
+    accounts = link_accounts([one.author for one in speakers])
     results = {}
     for trait, head in heads.items():
         rows = [at for at, one in enumerate(speakers) if trait in one.author.labels and trait in one.profile]

@@ -3,7 +3,7 @@
 import heapq
 from collections import Counter
 from collections.abc import Iterable, Sequence
-from typing import Any
+from typing import Any, cast
 
 import numpy as np
 
@@ -14,8 +14,8 @@ from byline.authors import HUMAN, Author
 from byline.errors import BylineError
 from byline.estimation import sample_authors
 from byline.features.feeds import Feeds
-from byline.features.sampling import capped, windows
-from byline.head import Head, usable
+from byline.features.sampling import windows
+from byline.head import UNKNOWN_LANGUAGE, Head, usable
 from byline.members.protocol import Evidence
 from byline.model import Model
 from byline.text import characters
@@ -69,30 +69,34 @@ def strongest_features(
 
     A model keeps no words, so they are found in the authors given: its training data, to see a shortcut.
     """
-    sample = [capped(author) for author in sample_authors(authors, _AUTHORS_SURVEYED)]
+    sample = [model.capped(author) for author in sample_authors(authors, _AUTHORS_SURVEYED)]
     results: dict[str, Any] = {}
     for trait in model.traits(traits):
-        for lang, head in model.heads(trait).items():
-            if speakers := [author for author in sample if author.lang == lang]:
-                results.setdefault(lang, {})[trait] = _survey(speakers, trait, head, top)
+        for lang in sorted({author.lang or UNKNOWN_LANGUAGE for author in sample}):
+            if head := model.head(lang, trait):
+                speakers = [author for author in sample if (author.lang or UNKNOWN_LANGUAGE) == lang]
+                results.setdefault(lang, {})[trait] = _survey(speakers, head, model.fold, top)
     if not results:
         raise BylineError(f"No author writes in one of the model's languages ({', '.join(model.languages)}).")
     return results
 
 
-def _evidence(author: Author, trait: str, head: Head) -> tuple[Evidence, Posts]:
-    feed, _ = windows(usable(Feeds.of([author]), trait), head.knots[-1])
+def _evidence(author: Author, head: Head, fold: bool) -> tuple[Evidence, Posts]:
+    posts = usable(Feeds.of([author], fold=fold).clipped(head.longest_post), head.trait)
+    feed, _ = windows(posts, head.knots[-1])
     evidence = Evidence(np.zeros(len(head.classes)))
-    for window in np.flatnonzero(feed.lengths)[:, None]:
-        evidence.add(head.member.explain(feed.take(window) if len(feed) > 1 else feed), 1 / len(feed))
+    for window in np.flatnonzero((feed.lengths > 0) | head.uses_times)[:, None]:
+        found = head.member.explain(feed.take(window) if len(feed) > 1 else feed)
+        if found.voted:
+            evidence.add(found, 1 / len(feed))
     return evidence, feed.posts
 
 
 def explain_trait(model: Model, assessment: Assessment, trait: str, top: int) -> dict[str, Any]:
     """One trait's part of `explain`, for an author who has been scored on it."""
-    head = model.heads(trait)[assessment.author.lang or ""]
+    head = cast(Head, model.head(assessment.author.lang, trait))
     toward, against = np.argsort(-assessment.probabilities[trait], kind="stable")[:2]
-    evidence, posts = _evidence(capped(assessment.author), trait, head)
+    evidence, posts = _evidence(model.capped(assessment.author), head, model.fold)
     contrast = np.eye(len(head.classes))[toward] - np.eye(len(head.classes))[against]
     by_character = _by_character(evidence, posts, contrast)
     by_post = np.diff(np.append(0, by_character.cumsum())[posts.starts]).round(12)
@@ -155,13 +159,13 @@ def _by_measure(evidence: Evidence, contrast: Floats) -> dict[str, float]:
     return weights
 
 
-def _survey(speakers: list[Author], trait: str, head: Head, top: int) -> dict[str, Any]:
+def _survey(speakers: list[Author], head: Head, fold: bool, top: int) -> dict[str, Any]:
     classes = len(head.classes)
     contrasts = (np.eye(classes) * classes - 1) / (classes - 1)  # each class against the mean of the others
     words: list[Counter[str]] = [Counter() for _ in head.classes]
     measures: list[Counter[str]] = [Counter() for _ in head.classes]
-    for author in progress.track(speakers, f"Weighing {trait}", len(speakers)):
-        evidence, posts = _evidence(author, trait, head)
+    for author in progress.track(speakers, f"Weighing {head.trait}", len(speakers)):
+        evidence, posts = _evidence(author, head, fold)
         text = " ".join(map(posts.normalised, range(len(posts))))
         for label, contrast in enumerate(contrasts):
             by_character = np.insert(_by_character(evidence, posts, contrast), posts.starts[1:-1], 0)

@@ -1,32 +1,50 @@
-"""Fits one trait in one language: splits, slices, members, calibration and held-out results."""
+"""Fits one head: splits, slices, members, calibration and held-out results."""
 
 from collections import Counter
 from collections.abc import Callable
 from dataclasses import dataclass, replace
+from functools import partial
 from pathlib import Path
+from typing import Any, NamedTuple, cast
 
 import numpy as np
 
 from byline import progress
-from byline.arrays import Floats, Ints, softmax
+from byline.arrays import Bools, Floats, Ints, softmax
+from byline.authors import BOT, GENDER, HUMAN
+from byline.blending import BASE, IMAGE, TEXT, TIMING, Calibrator, Role, combine
+from byline.errors import BylineError
+from byline.features.familiarity import Familiar
 from byline.features.feeds import Feeds
 from byline.features.sampling import mean_by_owner, windows
-from byline.features.slices import cut_slices, knots_for
-from byline.head import Head
-from byline.members.joint import Joint, joint_inputs, text_or
+from byline.features.slices import knots_for, with_slices
+from byline.features.timing import timed
+from byline.head import ANY_LANGUAGE, UNKNOWN_LANGUAGE, Head, named
 from byline.members.protocol import Examples, Member
-from byline.members.stack import Stack, scores_of
+from byline.members.stack import scores_of
 from byline.parallel import ordered_map
-from byline.recipes.protocol import HOLDOUT, Recipe
-from byline.validation.calibration import Blend, between
+from byline.recipes.protocol import HOLDOUT, PortableRecipe, Recipe
+from byline.validation.calibration import between
 from byline.validation.folds import assign_folds
 from byline.validation.held_out import HeldOut
 from byline.validation.metrics import accuracy_interval, summarise
+from byline.validation.sources import balanced, blocks, class_shares, source_weights
+from byline.validation.thresholds import mislabelled_share
 
-_PARTS = 5  # a holdout is one of this many, and calibration is checked on this many
-_TRUST_IN_BASE = 20  # how much more evidence it takes to move away from an earlier model than from a guess
+MIN_AUTHORS = 10
+_PARTS = 5  # a holdout is one of this many
 _LEAST_SOURCE = 30
-_BASE, _IMAGE = "base", "image"
+_LEAST_TIMED = 20  # accounts of each class with times
+
+
+class Labelled(NamedTuple):
+    """One feed an author, none of them empty."""
+
+    feeds: Feeds
+    labels: Ints
+    classes: tuple[str, ...]
+    accounts: Ints
+    familiar: Familiar
 
 
 @dataclass(frozen=True)
@@ -38,76 +56,163 @@ class Plan:
     trait: str
     seed: int
     base: Head | None = None
+    longest_post: int | None = None
+    hidden_bots: float = 0
     image: Callable[[], Member | None] = lambda: None
     checkpoint: Path | None = None
 
-    def members(self) -> dict[str, Member]:
-        base, image = self.base.member if self.base else None, self.image()
-        members = {_BASE: base, **self.recipe.members(self.lang, self.trait), _IMAGE: image}
-        return {name: member for name, member in members.items() if member is not None}
+    @property
+    def portable(self) -> PortableRecipe | None:
+        return self.recipe if isinstance(self.recipe, PortableRecipe) else None
 
 
-def fit_head(plan: Plan, feeds: Feeds, labels: Ints, classes: tuple[str, ...], accounts: Ints) -> Head:
-    """`feeds` has one feed an author, none of them empty."""
-    knots = knots_for(feeds.lengths)
-    examples, authors = _examples(plan, feeds, labels, classes, accounts, knots)
+def fit_head(plan: Plan, data: Labelled) -> Head:
+    feeds, labels, classes, accounts, familiar = data
+    knots, sources = knots_for(feeds.lengths), _sources(feeds)
+    examples, authors, natural = _examples(plan, data, sources, knots)
+    accused = classes.index(BOT) if BOT in classes else None
+    together = blocks(labels == accused, sources, accounts) if plan.portable and BOT in classes else accounts
     folds = assign_folds(
-        labels, accounts, _PARTS if plan.recipe.folds == HOLDOUT else plan.recipe.folds, plan.seed
+        labels, together, _PARTS if plan.recipe.folds == HOLDOUT else plan.recipe.folds, plan.seed
     )
-    members, scores, held = _cross_validate(plan, examples, folds[authors])
+    roles = _roles(plan, examples)
+    members, scores, held = _cross_validate(plan, roles, examples, folds[authors], natural)
     examples, authors, whole = examples.take(held), authors[held], examples.whole[held]
-    sources = _sources(feeds)
-    importance = _importance(labels, sources)[examples.labels]
-    calibrate = _Calibrator(examples, knots, importance, _TRUST_IN_BASE if plan.base else 1)
-    member, calibrated = _combine(members, scores, calibrate, plan)
-    calibrated = np.nan_to_num(calibrated)  # where no member has a vote, the odds are even
+    bands = between(knots, examples.feeds.lengths).argmax(axis=1)
+    importance = _importance(examples, bands, class_shares(labels, sources)) if sources.any() else None
+    calibrate = Calibrator(replace(examples, weights=importance), knots, adapting=bool(plan.base))
+    held_roles = [role._replace(rows=role.rows[held]) for role in roles]
+    member, views = combine(held_roles, members, scores, calibrate, plan.recipe.image_weight)
+    calibrated, *untimed = np.nan_to_num(views)  # where no member has a vote, the odds are even
 
     def by_author(values: Floats) -> Floats:
         return softmax(mean_by_owner(values[whole], authors[whole]))
 
-    judged = np.unique(authors)
-    validation = summarise(by_author(calibrated), labels[judged], accounts[judged], classes)
-    validation["largest_account"] = int(np.bincount(accounts).max())
-    if plan.base:
-        before = accuracy_interval(by_author(scores[:, 0]).argmax(axis=1) == labels[judged], accounts[judged])
-        validation["before"] = dict(zip(("accuracy", "low", "high"), before, strict=True))
-    bands = between(knots, examples.feeds.lengths).argmax(axis=1)
-    numbers = (examples.labels, examples.accounts, sources[authors], bands)
-    held_out = HeldOut(softmax(calibrated).astype(np.float32), *map(_narrowed, numbers))
-    return Head(member, classes, knots, held_out, validation)
+    judged, stated = np.unique(authors), by_author(calibrated)
+    before = by_author(scores[TEXT][:, 0]) if plan.base else None
+
+    def validate(wanted: Bools) -> dict[str, Any]:
+        truths, owners = labels[judged][wanted], accounts[judged][wanted]
+        found = summarise(stated[wanted], truths, owners, classes)
+        found["largest_account"] = int(np.bincount(accounts)[owners].max())
+        if before is not None:
+            interval = accuracy_interval(before[wanted].argmax(axis=1) == truths, owners)
+            found["before"] = dict(zip(("accuracy", "low", "high"), interval, strict=True))
+        return found
+
+    validation = validate(np.ones(len(judged), bool))
+    if plan.lang == ANY_LANGUAGE:
+        langs = np.array([feeds.authors[at].lang or UNKNOWN_LANGUAGE for at in judged])
+        spoken = sorted(lang for lang, count in Counter(langs.tolist()).items() if count >= MIN_AUTHORS)
+        validation["languages"] = {lang: validate(langs == lang) for lang in spoken}
+    numbers = {
+        "labels": examples.labels,
+        "accounts": examples.accounts,
+        "sources": sources[authors],
+        "bands": bands,
+    }
+    held_out = HeldOut(
+        softmax(calibrated).astype(np.float32),
+        **{name: _narrowed(column) for name, column in numbers.items()},
+        untimed=softmax(untimed[0]).astype(np.float32) if untimed else None,
+    )
+    uses_times = TIMING in members or bool(plan.base and plan.base.uses_times)
+    hidden_bots = 0.0
+    if accused is not None:  # longer feeds show them best
+        hidden_bots = max(
+            plan.hidden_bots, mislabelled_share(held_out.take(bands >= len(knots) // 2), accused)
+        )
+    reading = familiar, plan.longest_post, uses_times
+    return Head(member, plan.trait, classes, knots, held_out, validation, *reading, hidden_bots)
 
 
-def _examples(
-    plan: Plan, feeds: Feeds, labels: Ints, classes: tuple[str, ...], accounts: Ints, knots: Ints
-) -> tuple[Examples, Ints]:
-    """The whole feeds, then their slices; and whose each is. A slice goes wherever its account goes."""
+def _examples(plan: Plan, data: Labelled, sources: Ints, knots: Ints) -> tuple[Examples, Ints, Bools]:
+    """The whole feeds, then their slices; whose each is; and which are in no disguise."""
+    feeds, labels, classes, accounts, _ = data
+    # Within one source a platform's habits are no shortcut, except to calling people bots on another.
+    disguised = plan.portable.disguised if plan.portable and (BOT in classes or sources.any()) else 0
     wholes, owners = windows(feeds, knots[-1])
-    slices, origins = cut_slices(wholes, np.unique(owners, return_index=True)[1], knots, plan.seed)
-    authors = np.append(owners, owners[origins])
-    whole = np.arange(len(authors)) < len(wholes)
-    both = wholes + slices
-    return Examples(both, labels[authors], accounts[authors], whole, classes, plan.lang, plan.seed), authors
+    firsts = np.unique(owners, return_index=True)[1]
+    both, origins, in_disguise, copies = with_slices(
+        wholes, firsts, knots, plan.seed, disguised, plan.longest_post
+    )
+    authors, whole = owners[origins], np.arange(len(both)) < len(wholes)
+    weights = None
+    if plan.portable and sources.any():
+        weights = source_weights(labels, sources, accounts, feeds.lengths)[authors]
+    examples = Examples(both, labels[authors], accounts[authors], whole, classes, plan.lang, plan.seed)
+    return replace(examples, weights=weights, copies=copies), authors, ~in_disguise
 
 
-def _cross_validate(plan: Plan, examples: Examples, folds: Ints) -> tuple[dict[str, Member], Floats, Ints]:
-    """The members to keep, the scores of the examples that were held out, and which those are."""
+def _roles(plan: Plan, examples: Examples) -> list[Role]:
+    """What there is to fit, and which examples each part learns from."""
+    recipe, everything = plan.portable, np.ones(len(examples.labels), bool)
+    base = {BASE: plan.base.member} if plan.base else {}
+    if recipe and recipe.bot_kinds and examples.classes == (BOT, HUMAN) and not base:
+        roles = _experts(recipe, examples)
+    else:
+        roles = [Role(TEXT, lambda: base | plan.recipe.members(plan.lang, plan.trait), everything)]
+    if recipe and plan.trait != GENDER and _has_times(examples):
+        roles.append(Role(TIMING, lambda: {TIMING: recipe.timing()}, timed(examples.feeds)))
+    if plan.image():
+        roles.append(Role(IMAGE, lambda: {IMAGE: cast(Member, plan.image())}, everything))
+    return roles
+
+
+def _experts(recipe: PortableRecipe, examples: Examples) -> list[Role]:
+    """Each learns from all the humans, and from the bots of its kind."""
+    origins = np.array([author.source or "" for author in examples.feeds.authors])
+    bots = examples.labels == examples.classes.index(BOT)
+    if strays := {*origins[bots].tolist()}.difference(*(kind.sources for kind in recipe.bot_kinds)):
+        raise BylineError(
+            f"The bots of {min(strays)!r} are in none of the bot_kinds. Add that source to one."
+        )
+    return [
+        Role(kind.name, partial(recipe.expert, kind), ~bots | own, kind.prior)
+        for kind in recipe.bot_kinds
+        if (own := bots & np.isin(origins, [*kind.sources])).any()
+    ]
+
+
+def _has_times(examples: Examples) -> bool:
+    rows = timed(examples.feeds)
+    holders = {*zip(examples.labels[rows].tolist(), examples.accounts[rows].tolist(), strict=True)}
+    by_class = Counter(label for label, _ in holders)
+    return all(by_class[label] >= _LEAST_TIMED for label in range(len(examples.classes)))
+
+
+def _cross_validate(
+    plan: Plan, roles: list[Role], examples: Examples, folds: Ints, natural: Bools
+) -> tuple[dict[str, dict[str, Member]], dict[str, Floats], Ints]:
+    """By role, the members to keep and their scores of the examples that were held out; and which those are.
+
+    A disguise is only for learning: probabilities and error rates should be those of feeds as they come.
+    """
     everything = -1
     rounds = [0] if plan.recipe.folds == HOLDOUT else [everything, *np.unique(folds).tolist()]
 
-    def run(fold: int) -> tuple[dict[str, Member] | None, Floats | None]:
-        members = plan.members()
+    def run(task: tuple[int, Role]) -> tuple[dict[str, Member], Floats | None]:
+        fold, role = task
+        members, taught = role.members(), examples.take((folds != fold) & role.rows)
+        if not role.rows.all():  # its score should say what it sees, not how many of each class it is shown
+            taught = replace(taught, weights=balanced(taught.weighted, taught.labels))
         for name, member in members.items():
-            checkpoint = plan.checkpoint and plan.checkpoint / f"{name}{fold}"
-            member.fit(replace(examples.take(folds != fold), checkpoint=checkpoint))
-        scores = None if fold == everything else scores_of(members, examples.feeds.take(folds == fold))
-        return members if fold == rounds[0] else None, scores
+            member.fit(replace(taught, checkpoint=plan.checkpoint and plan.checkpoint / f"{name}{fold}"))
+        scores = (
+            None if fold == everything else scores_of(members, examples.feeds.take((folds == fold) & natural))
+        )
+        return members if fold == rounds[0] else {}, scores
 
-    results = list(
-        progress.track(ordered_map(run, rounds), f"Learning {plan.trait} in {plan.lang}", len(rounds))
-    )
-    held = np.concatenate([np.flatnonzero(folds == fold) for fold in rounds])
-    scores = np.concatenate([scores for _, scores in results if scores is not None])
-    return results[0][0] or {}, scores[np.argsort(held)], np.sort(held)
+    tasks = [(fold, role) for fold in rounds for role in roles]
+    title = f"Learning {named(plan.trait, plan.lang)}"
+    results = list(progress.track(ordered_map(run, tasks), title, len(tasks)))
+    held = np.concatenate([np.flatnonzero((folds == fold) & natural) for fold in rounds])
+    members, scores = {}, {}
+    for at, role in enumerate(roles):
+        own = results[at :: len(roles)]
+        members[role.name] = own[0][0]
+        scores[role.name] = np.concatenate([found for _, found in own if found is not None])[np.argsort(held)]
+    return members, scores, np.sort(held)
 
 
 def _sources(feeds: Feeds) -> Ints:
@@ -117,59 +222,12 @@ def _sources(feeds: Feeds) -> Ints:
     return np.unique(names, return_inverse=True)[1]
 
 
-def _importance(labels: Ints, sources: Ints) -> Floats:
-    """A weight for each class. A source with one class only adds examples; it says nothing of how common it is."""
-    mixed = np.isin(sources, [source for source in np.unique(sources) if np.ptp(labels[sources == source])])
-    everywhere = np.bincount(labels)
-    natural = np.bincount(labels[mixed], minlength=len(everywhere))
-    return (
-        natural / natural.sum() / (everywhere / everywhere.sum())
-        if natural.all()
-        else np.ones(len(everywhere))
-    )
-
-
-@dataclass(frozen=True)
-class _Calibrator:
-    examples: Examples
-    knots: Ints
-    importance: Floats
-    firmness: float
-
-    def __call__(self, scores: Floats, start: list[float]) -> tuple[Blend, Floats]:
-        """The blend of these scores; and each feed's score under a blend that never saw its account."""
-        lengths, labels, accounts = self.examples.feeds.lengths, self.examples.labels, self.examples.accounts
-        # Many slices of one author at one length are still one author's worth of evidence.
-        copies = max(1.0, len(labels) / self.examples.whole.sum() / len(self.knots))
-        blend = Blend.starting(self.knots, start, scores.shape[2])
-        parts = assign_folds(labels, accounts, _PARTS, self.examples.seed)
-
-        def without(part: int) -> Blend:
-            rest = parts != part
-            return blend.fitted(
-                scores[rest], lengths[rest], labels[rest], self.importance[rest] / copies, self.firmness
-            )
-
-        *partial, final = ordered_map(without, range(_PARTS + 1))
-        calibrated = np.empty_like(scores[:, 0])
-        for part, fitted in enumerate(partial):
-            calibrated[parts == part] = fitted(scores[parts == part], lengths[parts == part])
-        return final, calibrated
-
-
-def _combine(
-    members: dict[str, Member], scores: Floats, calibrate: _Calibrator, plan: Plan
-) -> tuple[Member, Floats]:
-    texts = {name: member for name, member in members.items() if name != _IMAGE}
-    start = [float(name == _BASE) if plan.base else 1 / len(texts) for name in texts]
-    blend, text = calibrate(scores[:, : len(texts)], start)
-    if _IMAGE not in members:
-        return Stack(texts, blend), text
-    image_blend, image = calibrate(scores[:, len(texts) :], [1.0])
-    weight = plan.recipe.image_weight
-    last, joint = calibrate(joint_inputs(text, image, weight), [1.0, 0.25] if weight is None else [1.0])
-    member = Joint(Stack(texts, blend), Stack({_IMAGE: members[_IMAGE]}, image_blend), weight, last)
-    return member, text_or(joint, text)
+def _importance(examples: Examples, bands: Ints, shares: Floats) -> Floats:
+    """Weights for calibration, with the classes in the same shares at every length, though sources differ in it."""
+    importance = np.empty(len(bands))
+    for band in (bands == band for band in np.unique(bands)):
+        importance[band] = balanced(examples.weighted[band], examples.labels[band], shares)
+    return importance
 
 
 def _narrowed(numbers: Ints) -> Ints:

@@ -1,4 +1,4 @@
-"""One trait in one language: its member, and the rules that turn probabilities into answers."""
+"""One trait in one language, or in all: its member, and the rules that turn probabilities into answers."""
 
 from dataclasses import asdict, dataclass, field
 from functools import cached_property
@@ -9,16 +9,21 @@ import numpy as np
 from byline.arrays import Floats, Ints, softmax
 from byline.authors import BOT, GENDER, HUMAN
 from byline.errors import BylineError
+from byline.features.familiarity import Familiar
 from byline.features.feeds import Feeds
 from byline.features.sampling import mean_by_owner, windows
 from byline.members.joint import Joint
 from byline.members.kinds import restore
 from byline.members.protocol import Member, State
 from byline.validation.calibration import between
-from byline.validation.held_out import NEVER, HeldOut
+from byline.validation.held_out import HeldOut
 from byline.validation.prevalence import Corrector
+from byline.validation.thresholds import NEVER, fixed_sequence, neyman_pearson
 
+ANY_LANGUAGE, UNKNOWN_LANGUAGE = "*", "und"
+_SETTINGS = ("trait", "classes", "validation", "longest_post", "uses_times", "hidden_bots")
 _LEAST_SURE = 0.6  # a near toss-up is no answer, even where the error rate has room for it
+_LEAST_SURE_HUMAN = 0.7  # a new kind of bot is called human more often than held-out ones can show
 
 
 @dataclass(frozen=True)
@@ -46,13 +51,18 @@ def usable(feeds: Feeds, trait: str) -> Feeds:
     return feeds if wanted.all() else feeds.only(wanted)
 
 
-@dataclass
+@dataclass(eq=False)
 class Head:
     member: Member
+    trait: str
     classes: tuple[str, ...]
     knots: Ints  # the lengths at which it was calibrated; longer feeds are scored in windows of the last
     held_out: HeldOut
     validation: dict[str, Any]
+    familiar: Familiar
+    longest_post: int | None  # in characters; it reads no more of each
+    uses_times: bool
+    hidden_bots: float  # the least share of its training humans that are bots after all
     known_thresholds: dict[Rates, Floats] = field(default_factory=dict, repr=False)
 
     @property
@@ -80,8 +90,6 @@ class Head:
         """By knot and class: what the likeliest class's probability must be above to be said."""
         if rates not in self.known_thresholds:
             found = np.array([self._thresholds_at(band, rates) for band in range(len(self.knots))])
-            if self.finds_bots:  # a small source needs its feeds of all lengths to show its rate
-                found[:, 0] = np.maximum(found[:, 0], self.held_out.source_threshold(0, rates.false_flag))
             self.known_thresholds[rates] = np.maximum(found, _LEAST_SURE)
         return self.known_thresholds[rates]
 
@@ -89,18 +97,24 @@ class Head:
         """A length that too few accounts have may lean on the next shorter, which is harder."""
         bands = self.held_out.bands
         own, both = (
-            self._bounded(self.held_out.take(np.isin(bands, wanted)), rates)
+            np.max(
+                [self._bounded(view, rates) for view in self.held_out.take(np.isin(bands, wanted)).views()],
+                axis=0,
+            )
             for wanted in ([band], [band - 1, band])
         )
         return np.where(own < NEVER, own, both)
 
     def _bounded(self, seen: HeldOut, rates: Rates) -> Floats:
         if self.finds_bots:
-            return np.array([*map(seen.false_alarm_threshold, (0, 1), (rates.false_flag, rates.error))])
-        found = np.full(len(self.classes), seen.answer_threshold(rates.error))
+            found = np.array([0, max(neyman_pearson(seen, 1, rates.error), _LEAST_SURE_HUMAN)])
+        else:
+            found = np.full(
+                len(self.classes), fixed_sequence(seen, rates.error, each_class=self.trait == GENDER)
+            )
         if BOT in self.classes:  # among more classes than two, it is still an accusation
             bot = self.classes.index(BOT)
-            found[bot] = max(found[bot], seen.false_alarm_threshold(bot, rates.false_flag))
+            found[bot] = max(found[bot], neyman_pearson(seen, bot, rates.false_flag, self.hidden_bots))
         return found
 
     @cached_property
@@ -114,15 +128,38 @@ class Head:
         return np.where(never, NEVER, (mix[:, :, None] * thresholds).sum(axis=1))
 
     def state(self, rates: Rates) -> State:
-        arrays = {"knots": self.knots, "thresholds": self.thresholds(rates), **vars(self.held_out)}
-        settings = {"classes": self.classes, "validation": self.validation}
+        arrays = {"knots": self.knots, "thresholds": self.thresholds(rates), **self.held_out.arrays()}
+        settings = {name: getattr(self, name) for name in _SETTINGS} | {"familiar": asdict(self.familiar)}
         return State("head", settings, arrays, {"member": self.member.state()})
 
     @classmethod
     def restore(cls, state: State, rates: Rates) -> Self:
-        arrays = dict(state.arrays)
+        arrays, settings = dict(state.arrays), dict(state.settings)
         knots, thresholds = arrays.pop("knots"), arrays.pop("thresholds")
-        classes, validation = tuple(state.settings["classes"]), state.settings["validation"]
-        return cls(
-            restore(state.parts["member"]), classes, knots, HeldOut(**arrays), validation, {rates: thresholds}
-        )
+        settings |= {"classes": tuple(settings["classes"]), "familiar": Familiar(**settings["familiar"])}
+        member, held_out = restore(state.parts["member"]), HeldOut(**arrays)
+        return cls(member, knots=knots, held_out=held_out, known_thresholds={rates: thresholds}, **settings)
+
+
+Heads = dict[str, dict[str, Head]]  # by language, then by trait
+
+
+def head_for(heads: Heads, lang: str | None, trait: str) -> Head | None:
+    """The language's own head, or else the one for any language."""
+    own = heads.get(lang or ANY_LANGUAGE, {}).get(trait)
+    return own or heads.get(ANY_LANGUAGE, {}).get(trait)
+
+
+def results_by_language(heads: Heads) -> dict[str, dict[str, dict[str, Any]]]:
+    """By language and trait, the results on accounts held out in training."""
+    results: dict[str, dict[str, dict[str, Any]]] = {}
+    for lang in sorted(heads, key=lambda lang: lang != ANY_LANGUAGE):
+        for trait, head in heads[lang].items():
+            for spoken, found in (head.validation.get("languages") or {lang: head.validation}).items():
+                results.setdefault(spoken, {})[trait] = found
+    return dict(sorted(results.items()))
+
+
+def named(trait: str, lang: str) -> str:
+    """A head, in words."""
+    return trait if lang == ANY_LANGUAGE else f"{trait} in {lang}"

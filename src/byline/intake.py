@@ -8,18 +8,21 @@ from typing import Any
 from byline.authors import Author
 from byline.errors import BylineError
 from byline.readers import Corpus, read
+from byline.readers.cells import as_texts, as_time
 from byline.readers.language import detect_language
 
 
 def authors_of(given: Any, **reading: Any) -> Iterable[Author]:
     if isinstance(given, str | PathLike | Mapping | Author) or hasattr(given, "dtypes"):
         return read(given, **reading)
-    return given if isinstance(given, Corpus) else map(_with_language, given)
+    return given if isinstance(given, Corpus) else map(_completed, given)
 
 
-def _with_language(author: Author) -> Author:
+def _completed(author: Author) -> Author:
     if not isinstance(author, Author):
         raise BylineError(
             f"Expected authors, not {type(author).__name__}. Pass the input through byline.read."
         )
+    if len(author.times):  # a program may give them in any form, and scoring reads one
+        author = replace(author, times=[*map(as_time, as_texts(author.times))])
     return author if author.lang else replace(author, lang=detect_language(author.texts))

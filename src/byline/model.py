@@ -8,11 +8,11 @@ from typing import Any, Self
 
 from byline import card, store
 from byline.arrays import Ints
-from byline.assessment import MODALITIES, Assessment, Language, Question, assess, column
+from byline.assessment import MODALITIES, Assessment, Question, assess, column
 from byline.authors import TYPE, Author, Profile
 from byline.errors import BylineError
-from byline.features.familiarity import Familiar
-from byline.head import Head, Rates
+from byline.features.sampling import capped
+from byline.head import Head, Heads, Rates, head_for, results_by_language
 from byline.intake import authors_of
 from byline.members.protocol import State
 from byline.parallel import ordered_map
@@ -23,33 +23,38 @@ _BATCH_CHARACTERS, _BATCH_AUTHORS = 600_000, 2048
 
 @dataclass(repr=False)
 class Model:
-    languages: dict[str, Language]
+    languages: Heads
     rates: Rates
     about: dict[str, Any]  # the recipe, the data and their terms, for the card
     trained_on: Ints  # fingerprints of the training feeds
+    fold: bool  # whether its text goes through `text.folding`
 
     def __repr__(self) -> str:
-        covered = "; ".join(f"{lang}: {', '.join(known.heads)}" for lang, known in self.languages.items())
+        covered = "; ".join(f"{lang}: {', '.join(known)}" for lang, known in self.languages.items())
         return f"<byline.Model {self.about['recipe']} ({covered})>"
 
     @property
     def validation(self) -> dict[str, dict[str, dict[str, Any]]]:
         """By language and trait, the results on accounts held out in training."""
-        return {
-            lang: {trait: head.validation for trait, head in known.heads.items()}
-            for lang, known in self.languages.items()
-        }
+        return results_by_language(self.languages)
 
     def head(self, lang: str | None, trait: str) -> Head | None:
-        return self.languages[lang].heads.get(trait) if lang in self.languages else None
+        return head_for(self.languages, lang, trait)
 
     def heads(self, trait: str) -> dict[str, Head]:
-        """A trait's heads, by language."""
-        return {lang: head for lang in self.languages if (head := self.head(lang, trait))}
+        """A trait's heads, by language. ANY_LANGUAGE has the one for all other languages."""
+        return {lang: known[trait] for lang, known in self.languages.items() if trait in known}
+
+    def uses_times(self, traits: Sequence[str] | None = None) -> bool:
+        return any(head.uses_times for trait in self.traits(traits) for head in self.heads(trait).values())
+
+    def capped(self, author: Author) -> Author:
+        """All of an author that the model looks at."""
+        return capped(author, self.fold)
 
     def traits(self, chosen: Sequence[str] | None = None) -> list[str]:
         """The model's traits, or those of them chosen, with `type` first."""
-        known = list(dict.fromkeys(trait for language in self.languages.values() for trait in language.heads))
+        known = list(dict.fromkeys(trait for language in self.languages.values() for trait in language))
         chosen = [chosen] if isinstance(chosen, str) else chosen or known
         if strays := [trait for trait in chosen if trait not in known]:
             raise BylineError(f"The model has no trait {strays[0]!r}. It has {', '.join(known)}.")
@@ -100,7 +105,7 @@ class Model:
         """
         rates = self.rates.changed(false_flag_rate, error_rate)
         question = Question(self.traits(traits), self.columns(traits), rates, always_answer, everyone)
-        work = partial(assess, languages=self.languages, question=question)
+        work = partial(assess, heads=self.languages, fold=self.fold, question=question)
         return (one for batch in ordered_map(work, _batches(authors_of(authors)), workers) for one in batch)
 
     def card(self) -> str:
@@ -114,31 +119,22 @@ class Model:
 
     def state(self) -> State:
         parts = {
-            lang: State(
-                "language",
-                asdict(familiar),
-                parts={name: head.state(self.rates) for name, head in heads.items()},
-            )
-            for lang, (heads, familiar) in self.languages.items()
+            lang: State("language", parts={trait: head.state(self.rates) for trait, head in heads.items()})
+            for lang, heads in self.languages.items()
         }
-        return State(
-            "model",
-            {"about": self.about, "rates": asdict(self.rates)},
-            {"trained_on": self.trained_on},
-            parts,
-        )
+        settings = {"about": self.about, "rates": asdict(self.rates), "fold": self.fold}
+        return State("model", settings, {"trained_on": self.trained_on}, parts)
 
     @classmethod
     def restore(cls, state: State) -> Self:
         rates = Rates(**state.settings["rates"])
         languages = {
-            lang: Language(
-                {name: Head.restore(head, rates) for name, head in part.parts.items()},
-                Familiar(**part.settings),
-            )
+            lang: {trait: Head.restore(head, rates) for trait, head in part.parts.items()}
             for lang, part in state.parts.items()
         }
-        return cls(languages, rates, state.settings["about"], state.arrays["trained_on"])
+        return cls(
+            languages, rates, state.settings["about"], state.arrays["trained_on"], state.settings["fold"]
+        )
 
 
 def load(path: str | Path | None = None) -> Model:

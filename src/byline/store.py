@@ -13,8 +13,9 @@ from safetensors import SafetensorError
 from byline.errors import BylineError
 from byline.files import check_folder, replacing_folder
 from byline.members.protocol import State
+from byline.migrations import upgraded
 
-FORMAT = 1
+FORMAT = 2
 _MANIFEST, _ARRAYS, _CARD = "model.json", "arrays.safetensors", "README.md"
 _MARK = "byline_format"
 
@@ -50,7 +51,7 @@ def load_state(path: str | Path) -> State:
         # Compiled loops trust these arrays, so damage has to be caught here.
         if manifest["checksum"] != _checksum(manifest["state"], arrays):
             raise ValueError("its contents differ from what was saved")
-        return _rebuilt(manifest["state"], arrays)
+        return upgraded(_rebuilt(manifest["state"], arrays), manifest[_MARK])
     except BylineError:
         raise
     except (OSError, ValueError, KeyError, TypeError, SafetensorError) as error:

@@ -6,34 +6,32 @@ from dataclasses import dataclass, field, replace
 from functools import partial
 from pathlib import Path
 from typing import Any, Literal
+from urllib.parse import quote
 
 import numpy as np
+from numpy.typing import NDArray
 from threadpoolctl import threadpool_limits
 
 from byline import progress, recipes
 from byline.arrays import Ints
-from byline.assessment import Language
 from byline.authors import BOT, GENDER, HUMAN, TYPE, UNSURE, Author
 from byline.errors import BylineError, warn
 from byline.features.familiarity import Familiar
 from byline.features.feeds import Feeds
 from byline.features.linking import link_accounts
 from byline.features.sampling import capped, feed_prints
-from byline.fitting import Plan, fit_head
-from byline.head import Head, Rates, usable
+from byline.fitting import MIN_AUTHORS, Labelled, Plan, fit_head
+from byline.head import ANY_LANGUAGE, Head, Heads, Rates, named, usable
 from byline.image_training import image_members
 from byline.intake import authors_of
 from byline.members.protocol import Member
 from byline.model import Model, load
 from byline.parallel import limited_to
-from byline.recipes.protocol import Recipe
-from byline.validation.held_out import NEVER, accounts_needed
+from byline.recipes.protocol import PortableRecipe, Recipe
+from byline.validation.thresholds import MOST_MISLABELLED, NEVER, accounts_needed
 
-MIN_AUTHORS, MAX_CLASSES = 10, 100
+MAX_CLASSES = 100
 _RESERVED = ("author", "handle", "lang", "posts", "note", "authors", "groups", "labelled", "left_out")
-
-
-_Labelled = tuple[Feeds, Ints, tuple[str, ...], Ints]  # feeds, labels, classes and accounts
 
 
 def train(
@@ -47,35 +45,45 @@ def train(
     images: str | Path | None = None,
     false_flag_rate: float | None = None,
     error_rate: float | None = None,
+    hidden_bots: float = 0,
     checkpoint: Path | None = None,
     workers: int | None = None,
     **options: Any,
 ) -> Model:
     """Learn `traits` (default: all that are labelled). `model.validation` has the held-out results.
 
-    `base` is a model to adapt, and keeps whatever these authors do not teach. `options` go to the recipe.
+    `base` is a model to adapt, and keeps whatever these authors do not teach. `hidden_bots` is the share of
+    authors labelled human that you know to be bots, such as from reading a sample. `options` go to the recipe.
     """
     recipe = recipes.named(recipe, **options) if isinstance(recipe, str) else recipe
     base = load(base) if isinstance(base, str | Path) else base
     rates = (base.rates if base else Rates()).changed(false_flag_rate, error_rate)
     if split not in ("accounts", "random") or not 0 <= seed < 2**31:
         raise BylineError("--split is accounts or random, and --seed a number from 0 to 2147483647.")
+    if not 0 <= hidden_bots <= MOST_MISLABELLED:
+        raise BylineError(f"--hidden-bots is a share from 0 to {MOST_MISLABELLED}, not {hidden_bots}.")
     makes_images = image_members(images) if images else None
-    by_language, traits = _labelled(authors, [traits] if isinstance(traits, str) else traits)
-    recipe.check([lang for lang, speakers in by_language.items() if len(speakers) >= MIN_AUTHORS])
-    trainer = _Trainer(recipe, traits, seed, split == "accounts", base, makes_images, rates, checkpoint)
+    # Every head of a model reads the same text, so an adapted model reads it as its base does.
+    fold = base.fold if base else isinstance(recipe, PortableRecipe)
+    labelled, traits = _labelled(authors, [traits] if isinstance(traits, str) else traits, fold)
+    speakers = Counter(author.lang for author in labelled)
+    recipe.check(sorted(lang for lang, count in speakers.items() if lang and count >= MIN_AUTHORS))
+    trainer = _Trainer(
+        recipe, traits, seed, split == "accounts", fold, base, makes_images, rates, hidden_bots, checkpoint
+    )
     # Folds already use every core. With one thread each, sums also come out the same on any number of them.
     with limited_to(workers), threadpool_limits(1, "blas"):
-        for lang, speakers in by_language.items():
-            trainer.learn_language(lang, speakers)
+        trainer.learn(labelled)
     if not trainer.languages:
         raise BylineError(" ".join(trainer.failures[:3]))
     for failure in trainer.failures:
         warn(failure)
-    languages = (base.languages if base else {}) | trainer.languages
+    languages = {lang: dict(heads) for lang, heads in base.languages.items()} if base else {}
+    for lang, heads in trainer.languages.items():
+        languages.setdefault(lang, {}).update(heads)
     prints = np.unique(np.concatenate([*trainer.prints, *([base.trained_on] if base else [])]))
     about = _inherited(base) | {"recipe": recipe.name, "seed": seed, "split": split, "adapted": bool(base)}
-    return Model(languages, rates, about, prints)
+    return Model(languages, rates, about, prints, fold)
 
 
 @dataclass
@@ -84,48 +92,87 @@ class _Trainer:
     traits: list[str]
     seed: int
     link: bool
+    fold: bool
     base: Model | None
     makes_images: Callable[[str, Sequence[str]], Member | None] | None
     rates: Rates
+    hidden_bots: float
     checkpoint: Path | None
-    languages: dict[str, Language] = field(default_factory=dict)
+    languages: Heads = field(default_factory=dict)
     prints: list[Ints] = field(default_factory=list)
     failures: list[str] = field(default_factory=list)
 
-    def learn_language(self, lang: str, authors: list[Author]) -> None:
-        accounts = link_accounts(authors) if self.link else np.arange(len(authors))
-        feeds = Feeds.of(authors)
-        tasks = [task for trait in self.traits if (task := self._task(lang, trait, feeds, accounts))]
-        if not tasks:
-            return
-        if self.makes_images and not any(plan.image() for plan, _ in tasks):
+    def learn(self, authors: list[Author]) -> None:
+        langs = np.array([author.lang or "" for author in authors])
+        speakers = {lang: np.flatnonzero(langs == lang) for lang in np.unique(langs).tolist()}
+        accounts = self._accounts(authors, speakers.values())
+        feeds = Feeds.of(authors, fold=self.fold)
+        self.prints.append(feed_prints(feeds))
+        tasks = []
+        for trait in self.traits:
+            names = np.array(_labels(authors, trait))
+            groups = {ANY_LANGUAGE: np.arange(len(authors))} if self._is_shared(trait, names) else speakers
+            for lang, rows in groups.items():
+                if lang and (
+                    task := self._task(lang, trait, feeds.subset(rows), names[rows], accounts[rows])
+                ):
+                    tasks.append(task)
+        if not tasks and not self.failures:
+            raise BylineError("No labelled author has text to tell the language from. Give it with --lang.")
+        if tasks and self.makes_images and not any(plan.image() for plan, _ in tasks):
             raise BylineError(
                 "The classes of --images are those of no trait here. Name its folders as the labels are."
             )
-        heads = dict(self.base.languages[lang].heads) if self.base and lang in self.base.languages else {}
         for plan, labelled in tasks:
-            heads[plan.trait] = fit_head(plan, *labelled)
-            _report(heads[plan.trait], lang, plan.trait, self.rates)
-        self.languages[lang] = Language(heads, Familiar.learn(feeds))
-        self.prints.append(feed_prints(feeds))
+            head = self.languages.setdefault(plan.lang, {})[plan.trait] = fit_head(plan, labelled)
+            _report(head, plan.lang, self.rates)
 
-    def _task(self, lang: str, trait: str, feeds: Feeds, accounts: Ints) -> tuple[Plan, _Labelled] | None:
+    def _accounts(self, authors: list[Author], speakers: Iterable[Ints]) -> Ints:
+        """Feeds are linked within each language; a `group` holds across them."""
+        accounts = np.arange(len(authors))
+        if not self.link:
+            return accounts
+        grouped = np.array([author.group is not None for author in authors])
+        for rows in (np.flatnonzero(grouped), *(rows[~grouped[rows]] for rows in speakers)):
+            linked = link_accounts([authors[at] for at in rows])
+            accounts[rows] = rows[np.unique(linked, return_index=True)[1]][linked]
+        return np.unique(accounts, return_inverse=True)[1]
+
+    def _is_shared(self, trait: str, names: NDArray[np.str_]) -> bool:
+        """Bots are alike in every language. But a base keeps the languages that the new labels do not cover."""
+        adapting = bool(self.base and self.base.heads(trait))
+        return trait == TYPE and BOT in names and isinstance(self.recipe, PortableRecipe) and not adapting
+
+    def _task(
+        self, lang: str, trait: str, feeds: Feeds, names: NDArray[np.str_], accounts: Ints
+    ) -> tuple[Plan, Labelled] | None:
         """What to fit for a trait, if these authors can teach it."""
-        names = np.array(_labels(feeds.authors, trait))
         if (names == "").all():
             return None
-        feeds, base = usable(feeds, trait), self.base.head(lang, trait) if self.base else None
+        base = self.base.head(lang, trait) if self.base else None
+        checkpoint = (
+            self.checkpoint and self.checkpoint / f"{quote(lang, safe='')}-{self.traits.index(trait)}"
+        )
+        longest_post = base.longest_post if base else None
+        if lang == ANY_LANGUAGE and isinstance(self.recipe, PortableRecipe):
+            longest_post = self.recipe.longest_post
+        plan = Plan(
+            self.recipe, lang, trait, self.seed, base, longest_post, self.hidden_bots, checkpoint=checkpoint
+        )
+        everything = feeds.clipped(plan.longest_post)
+        feeds = usable(everything, trait)
         kept = (names != "") & (feeds.lengths > 0)
         found, labels = np.unique(names[kept], return_inverse=True)
         classes = tuple(found.tolist())
         if obstacle := _obstacle(classes, labels, accounts[kept], base):
-            self.failures.append(f"{trait} in {lang} cannot be learned: {obstacle}.")
+            self.failures.append(f"{named(trait, lang)} cannot be learned: {obstacle}.")
             return None
-        checkpoint = self.checkpoint and self.checkpoint / f"{len(self.languages)}-{self.traits.index(trait)}"
-        plan = Plan(self.recipe, lang, trait, self.seed, base, checkpoint=checkpoint)
         if self.makes_images:
             plan = replace(plan, image=partial(self.makes_images, trait, classes))
-        return plan, (feeds.take(kept), labels, classes, accounts[kept])
+        familiar = Familiar.learn(
+            everything.take(names != ""), by_habits=trait == GENDER and bool(plan.portable)
+        )
+        return plan, Labelled(feeds.take(kept), labels, classes, accounts[kept], familiar)
 
 
 def _inherited(base: Model | None) -> dict[str, Any]:
@@ -137,10 +184,12 @@ def _inherited(base: Model | None) -> dict[str, Any]:
 
 
 def _labelled(
-    authors: Iterable[Author], traits: Sequence[str] | None
-) -> tuple[dict[str, list[Author]], list[str]]:
-    """The authors to learn from, by language, and the traits to learn."""
-    labelled = [capped(author) for author in progress.track(authors_of(authors), "Reading") if author.labels]
+    authors: Iterable[Author], traits: Sequence[str] | None, fold: bool
+) -> tuple[list[Author], list[str]]:
+    """The authors to learn from, and the traits to learn."""
+    labelled = [
+        capped(author, fold) for author in progress.track(authors_of(authors), "Reading") if author.labels
+    ]
     found = list(dict.fromkeys(trait for author in labelled for trait in author.labels))
     if not found:
         raise BylineError(
@@ -153,17 +202,12 @@ def _labelled(
             raise BylineError(
                 f"A trait cannot be called {trait!r}: results have that field. Rename the column."
             )
-    by_language: dict[str, list[Author]] = {}
-    for author in labelled:
-        if author.lang and author.texts:
-            by_language.setdefault(author.lang, []).append(author)
-    if not by_language:
+    written = [author for author in labelled if author.texts]
+    if not written:
         raise BylineError("No labelled author has any text.")
-    if silent := len(labelled) - sum(map(len, by_language.values())):
+    if silent := len(labelled) - len(written):
         warn(f"{silent:,} labelled authors have no text, and were left out.")
-    return dict(sorted(by_language.items())), sorted(
-        dict.fromkeys(traits or found), key=lambda trait: trait != TYPE
-    )
+    return written, sorted(dict.fromkeys(traits or found), key=lambda trait: trait != TYPE)
 
 
 def _labels(authors: Sequence[Author], trait: str) -> list[str]:
@@ -196,18 +240,19 @@ def _obstacle(classes: tuple[str, ...], labels: Ints, accounts: Ints, base: Head
     return None
 
 
-def _report(head: Head, lang: str, trait: str, rates: Rates) -> None:
+def _report(head: Head, lang: str, rates: Rates) -> None:
     """Say where the held-out accounts cannot support an error rate, so that the answer will be unsure."""
     lowest = dict(zip(head.classes, head.thresholds(rates).min(axis=0), strict=True))
     never = [name for name in head.classes if lowest[name] >= NEVER]
-    others = "bot accounts" if head.finds_bots else "accounts answered rightly"
+    each = " of each class" if head.trait == GENDER else ""
+    others = "bot accounts" if head.finds_bots else f"accounts{each} answered rightly"
     for labels, evidence, rate, option in [
         ([name for name in never if name == BOT], "human accounts", rates.false_flag, "--false-flag-rate"),
         ([name for name in never if name != BOT], others, rates.error, "--error-rate"),
     ]:
         if labels:
             warn(
-                f"{trait} in {lang}: too few authors to support an error rate of {rate:.1%}, so the model says "
+                f"{named(head.trait, lang)}: too few authors to support an error rate of {rate:.1%}, so the model says "
                 f"unsure in place of {' or '.join(labels)}. That takes at least {accounts_needed(rate)} held-out "
                 f"{evidence}. Label more authors, or use a higher {option} or --always-answer."
             )

@@ -8,7 +8,7 @@ import pandas as pd
 import pyarrow.parquet as pq
 import pytest
 from distributed import Client, LocalCluster, WorkerPlugin
-from made_up import made_up_authors
+from made_up import made_up_authors, timed_authors
 
 import byline
 from byline.cli import run
@@ -123,3 +123,15 @@ def test_a_fault_on_a_worker_is_a_plain_message_and_leaves_no_output(client, sma
             small_model, [bad], tmp_path / "out", scheduler=client.scheduler.address, reading={"strict": True}
         )
     assert [*tmp_path.iterdir()] == [bad]
+
+
+def test_times_count_on_a_cluster(client, timing_model):
+    authors = timed_authors(8, seed=1)
+    rows = [
+        (one.id, text, time, "en") for one in authors for text, time in zip(one.texts, one.times, strict=True)
+    ]
+    posts = pd.DataFrame(random.Random(0).sample(rows, len(rows)), columns=["author", "text", "time", "lang"])
+    profiles = predict_frame(timing_model, dd.from_pandas(posts, npartitions=3)).compute()
+    assert dict(zip(profiles.author, profiles.type, strict=True)) == {
+        one.id: one.labels["type"] for one in authors
+    }

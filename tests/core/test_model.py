@@ -54,7 +54,6 @@ def test_reposts_do_not_move_gender(small_model):
     [
         (Author("a", [], "en"), "no posts"),
         (Author("a", ["", " "], "en"), "no text"),
-        (Author("a", ["bonjour"], "fr"), "lacks the language fr"),
         (Author("a", [], "en", problem="malformed XML"), "malformed XML"),
     ],
 )
@@ -117,12 +116,17 @@ def test_wrong_options_are_refused(small_model, options):
         small_model.predict([BOT], **options)
 
 
-def test_the_bundled_model_covers_what_it_says():
-    model = byline.load()
-    covered = {lang: list(found) for lang, found in model.validation.items()}
-    assert covered == {"ar": ["gender"], "en": ["type", "gender"], "es": ["type", "gender"]}
-    assert sum(path.stat().st_size for path in byline.model.BUNDLED.iterdir()) < 20e6
-    [profile] = model.predict(made_up_authors(2, lang="ar")[1:])
-    assert profile["type"] is None
-    assert "does not cover bots in ar" in profile["note"]
-    assert profile["gender_p_female"] is not None
+def test_a_language_that_a_model_has_not_learned_is_scored_and_unsure(small_model):
+    [profile] = small_model.predict([replace(WOMAN, lang="fr")])
+    assert (profile["type"], profile["gender"]) == ("unsure", None)
+    assert profile["type_p_human"] > 0.9
+    assert "language is new" in profile["note"]
+    assert "does not cover gender in fr" in profile["note"]
+
+
+def test_curly_and_straight_quotes_give_the_same_answer(small_model):
+    """At any length: a long feed's windows and sample must not hang on them either."""
+    for posts in (20, 150, 1200):
+        texts = [f'"{text}" it\'s' for text in made_up_authors(2, posts=posts)[1].texts]
+        curly = ["“" + text[1:].replace('"', "”").replace("'", "’") for text in texts]
+        assert small_model.predict({"a": curly}) == small_model.predict({"a": texts})

@@ -7,9 +7,9 @@ import byline
 
 PACKAGE = Path(byline.__file__).parent
 # Each may import only those before it. docs/code.md has the same order.
-ORDER = """errors progress parallel arrays authors files text readers intake features validation members recipes store
-head assessment card model image_training fitting training classifier evaluation estimation explanation inspection
-writers report server cluster cli __main__""".split()  # noqa: SIM905
+ORDER = """errors progress parallel arrays authors files text readers intake features validation members recipes
+migrations store head assessment card model image_training blending fitting training classifier evaluation estimation
+explanation inspection writers report server cluster cli __main__""".split()  # noqa: SIM905
 
 
 def modules():

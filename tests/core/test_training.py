@@ -1,5 +1,6 @@
 import random
 from dataclasses import replace
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -10,6 +11,7 @@ from sklearn.preprocessing import FunctionTransformer
 
 import byline
 from byline import Author, BylineError, BylineWarning
+from byline.recipes.protocol import BotKind
 
 pytestmark = pytest.mark.filterwarnings("ignore:.*too few authors")
 
@@ -75,7 +77,7 @@ def test_a_file_an_author_gives_the_same_model_as_one_file():
 
 def test_a_stray_language_is_left_out_with_a_warning():
     with pytest.warns(BylineWarning, match="in es cannot be learned"):
-        model = byline.train(made_up_authors(40) + made_up_authors(4, lang="es"), traits=["type"], bits=12)
+        model = byline.train(made_up_authors(40) + made_up_authors(4, lang="es"), traits=["gender"], bits=12)
     assert list(model.languages) == ["en"]
 
 
@@ -134,3 +136,63 @@ def test_it_is_a_scikit_learn_classifier():
     )
     assert cross_val_score(pipeline, samples, labels, cv=2, scoring="roc_auc").min() > 0.95
     assert byline.FastClassifier().fit(samples, labels).predict(samples[:2]).tolist() == [True, False]
+
+
+def test_one_bot_model_serves_all_its_languages():
+    authors = [one for lang in ("en", "es") for one in made_up_authors(300, lang=lang)]
+    model = byline.train(authors, bits=12)
+    assert model.head("en", "type") is model.head("es", "type")
+    assert model.head("en", "gender") is not model.head("es", "gender")
+    assert {lang: found["type"]["authors"] for lang, found in model.validation.items()} == {
+        "en": 300,
+        "es": 300,
+    }
+    # Neither language has the 230 humans that a flag takes, but together they do.
+    assert model.predict(made_up_authors(1, lang="es", seed=1))[0]["type"] == "bot"
+
+
+def test_a_person_without_mentions_is_no_bot_though_every_training_human_had_them():
+    people = made_up_authors(1200)[1::2]
+    for number, author in enumerate(people):
+        author.labels = {"type": ("bot", "human")[number // 2 % 2]}
+        texts = [text.removeprefix("@friend ") for text in author.texts]
+        bot = author.labels["type"] == "bot"
+        author.texts = [
+            f"{text} now" if bot and at % 2 else text if bot else f"@friend {text}"
+            for at, text in enumerate(texts)
+        ]
+    model = byline.train(people, bits=12)
+    unseen = made_up_authors(40, seed=1)[1::2]
+    silent = [replace(one, texts=[text.removeprefix("@friend ") for text in one.texts]) for one in unseen]
+    assert {one["type"] for one in model.predict(silent)} == {"human"}
+
+
+def test_known_wrong_labels_do_not_raise_the_threshold():
+    authors = made_up_authors(1200)
+    for author in authors[:40:2]:
+        author.labels = {"type": "human"}
+    model = byline.train(authors, traits=["type"], bits=12, hidden_bots=0.032)
+    answers = [one["type"] for one in model.predict(made_up_authors(200, seed=1))]
+    assert answers[::2].count("bot") > 50
+    assert set(answers[1::2]) == {"human"}
+    with pytest.raises(BylineError, match="hidden-bots"):
+        byline.train(authors, hidden_bots=0.5)
+
+
+def test_each_kind_of_bot_gets_an_expert(tmp_path):
+    authors = [replace(one, source="forum") for one in made_up_authors(900)]
+    for author in authors[::4]:
+        author.source, author.texts = "echoes", [made_up_authors(2, seed=author.id)[1].texts[0]] * 20
+    kinds = [BotKind("adverts", ["forum"], 0.5), BotKind("echoes", ["echoes"], 0.5, ngrams=False)]
+    byline.train(authors, traits=["type"], bits=12, bot_kinds=kinds).save(tmp_path)
+    advert, person = made_up_authors(2, seed=1)
+    asked = [advert, replace(person, texts=person.texts[:1] * 20), person]
+    assert [one["type"] for one in byline.load(tmp_path).predict(asked)] == ["bot", "bot", "human"]
+    with pytest.raises(BylineError, match="'echoes' are in none"):
+        byline.train(authors, traits=["type"], bits=12, bot_kinds=kinds[:1])
+
+
+def test_a_model_of_format_1_can_be_adapted(tmp_path):
+    base = byline.load(Path(__file__).parents[1] / "models" / "format1" / "fast")
+    byline.train(made_up_authors(120, seed=5), base=base, bits=10).save(tmp_path)
+    assert byline.load(tmp_path).validation["en"]["gender"]["before"]["accuracy"] > 0.9

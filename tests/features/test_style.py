@@ -6,7 +6,7 @@ from byline.authors import Author
 from byline.features.feeds import Feeds
 from byline.features.ngrams import Ngrams
 from byline.features.sampling import MAX_POSTS, capped, windows
-from byline.features.slices import cut_slices
+from byline.features.slices import with_slices
 from byline.features.style import Style
 
 STYLE = Style((("words", Ngrams("word", 1, 1)),))
@@ -24,9 +24,7 @@ def measured(texts):
 
 
 def test_measures_match_their_sentences():
-    sentences = {
-        p.sentence.format(p.form.format(v)) for p, v in zip(STYLE.phrases, measured(TEXTS), strict=True)
-    }
+    sentences = {p.sentence.format(p.written(v)) for p, v in zip(STYLE.phrases, measured(TEXTS), strict=True)}
     assert {
         "20% of posts are reposts",
         "50% of posts end in a link",
@@ -55,13 +53,14 @@ def test_windows_cover_a_feed(posts, size):
 
 def test_a_long_feed_gives_the_same_sample_in_any_order():
     texts = [f"post {n}" for n in range(3 * MAX_POSTS)]
-    sample = capped(Author("a", texts)).texts
+    sample = capped(Author("a", texts), fold=True).texts
     assert len(sample) == MAX_POSTS
-    assert capped(Author("a", texts[::-1])).texts == sample
+    assert capped(Author("a", texts[::-1]), fold=True).texts == sample
 
 
 def test_slices_stay_inside_their_feed_and_some_lack_reposts():
     feeds = Feeds.of([Author(str(n), ["own", "RT @a: other"] * 5) for n in range(50)])
-    slices, origins = cut_slices(feeds, np.arange(50), np.array([1, 4, 10]), seed=0)
+    slices, origins, disguised, _ = with_slices(feeds, np.arange(50), np.array([1, 4, 10]), seed=0)
     assert np.array_equal(slices.index // 10, origins[slices.owners])
     assert {feeds.posts.reposts[posts].sum() for posts in slices if len(posts) == 4} == {0, 2}
+    assert not disguised.any()

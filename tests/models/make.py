@@ -4,18 +4,21 @@ Run it once for each new format. The folders of earlier formats stay as they are
 """
 
 import json
+import random
 import tempfile
 from dataclasses import replace
 from pathlib import Path
 
 import torch
-from made_up import TOPICS, WORDS, made_up_authors
+from made_up import TOPICS, WORDS, made_up_authors, made_up_times
 from transformers import BertConfig, BertModel, BertTokenizer
 
 import byline
 from byline import store
+from byline.features.word_frequency import WordFrequency
 from byline.recipes.fast import Fast
 from byline.recipes.joo2019 import Joo2019
+from byline.recipes.protocol import BotKind
 from byline.recipes.stout2018 import Stout2018
 
 
@@ -45,18 +48,43 @@ def tiny_encoder(folder):
     return folder
 
 
+def small_fast():
+    """With every part that the bundled model has."""
+    frequency = WordFrequency.count(
+        [text for one in made_up_authors(60, seed=9) for text in one.texts], bits=12
+    )
+    kinds = [BotKind("adverts", ["a"], 0.7), BotKind("others", ["b"], 0.3, ngrams=False)]
+    return Fast(bits=10, bot_kinds=kinds, word_frequency=frequency)
+
+
+def with_times(authors):
+    """The labels are noisy, so that probabilities stay off 0 and 1 and a change in any measure shows."""
+    rng = random.Random(0)
+    for author in authors:
+        author.source = rng.choice("ab")
+        author.times = made_up_times(rng, author.labels["type"], len(author.texts))
+        if rng.random() < 0.2:
+            author.labels["type"] = rng.choice(["bot", "human"])
+    return authors
+
+
 with tempfile.TemporaryDirectory() as scratch:
-    recipes = Fast(bits=10), SmallJoo2019(encoder=tiny_encoder(scratch), max_steps=50), SmallStout2018()
-    asked = made_up_authors(8, posts=3, seed=1) + made_up_authors(2, posts=30, seed=2)
+    recipes = small_fast(), SmallJoo2019(encoder=tiny_encoder(scratch), max_steps=50), SmallStout2018()
+    asked = made_up_authors(8, posts=3, seed=1) + with_times(made_up_authors(4, posts=30, seed=2))
     asked[1].texts += ["RT @ana: Café at 9:30 &amp; cake… https://example.org/a", "#Tag SOOO good!! ’tis 🙂"]
+    asked[3].texts += [
+        "“So” so so [good](https://example.org/a), u/ana (see example.org/b",
+        "and so on " * 80,
+    ]
     for recipe in recipes:
         path = Path(__file__).with_name(f"format{store.FORMAT}") / recipe.name
         if path.exists():
             raise SystemExit(f"{path} exists, and stays as it is.")
-        model = byline.train(made_up_authors(120), recipe=recipe, traits=["gender"], error_rate=0.3)
+        traits = ["type", "gender"] if recipe.name == "fast" else ["gender"]
+        model = byline.train(with_times(made_up_authors(120)), recipe=recipe, traits=traits, error_rate=0.3)
         model.save(path)
         answers = [
-            {"texts": one.texts, "profile": profile}
+            {"texts": one.texts, "times": one.times, "profile": profile}
             for one, profile in zip(asked, model.predict(asked), strict=True)
         ]
         path.with_suffix(".json").write_text(json.dumps(answers) + "\n")

@@ -17,7 +17,7 @@ def test_a_saved_model_answers_as_it_did(version, recipe):
     path = HERE / f"format{version}" / recipe
     model = byline.load(path)
     for saved in json.loads(path.with_suffix(".json").read_text()):
-        author = byline.Author(saved["profile"]["author"], saved["texts"], "en")
+        author = byline.Author(saved["profile"]["author"], saved["texts"], "en", times=saved.get("times", ()))
         # Encoders run in half precision on processors that have it.
         assert model.predict([author]) == [
             pytest.approx(saved["profile"], abs=0.02 if recipe == "joo2019" else 1e-4)

@@ -209,6 +209,21 @@ def test_times_are_read_or_reported():
     assert "'05/03/2024'" in corpus.notices()[0]
 
 
+@pytest.mark.parametrize(
+    ("cell", "clock"),
+    [
+        ("20240305220509", "22:05:09"),
+        ("Mar 5, 2024 10:05 PM", "22:05:00"),
+        ("5 March 2024 12:05:09 a.m.", "00:05:09"),
+        ("2024-03-05 12:05pm", "12:05:00"),
+        ("2024-03-05 9:05:09 AM", "09:05:09"),
+    ],
+)
+def test_a_clock_is_read_as_it_was_meant(cell, clock):
+    (author,) = read([{"author": "a", "text": "b", "time": cell}], lang="en")
+    assert author.times == [f"2024-03-05T{clock}Z"]
+
+
 @pytest.mark.parametrize("kind", ["zip", "gztar", "tar", "untidy.xlsx", "frames.zst", "posts[1].parquet"])
 def test_damage_to_a_packed_file_is_explained(write, tmp_path, kind):
     folder = write("plain/posts.csv", CSV).parent

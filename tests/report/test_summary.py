@@ -52,7 +52,7 @@ def test_gender_is_in_aggregate_unless_asked_for(small_model):
 def test_authors_that_cannot_be_scored_are_accounted_for(small_model):
     authors = [byline.Author("a", []), byline.Author("b", [], problem="b.xml is malformed")]
     authors.append(replace(AUTHORS[0], lang="fi", labels={}))
-    page = render(summarise(small_model, authors, shareable=True))
+    page = render(summarise(small_model, authors, traits=["gender"], shareable=True))
     assert "No author could be scored" in page and "fi (not covered)" in page
     assert "1: the feed could not be read" in page and "b.xml" not in page
 

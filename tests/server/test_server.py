@@ -10,7 +10,7 @@ import pytest
 import schemathesis
 from fastapi.testclient import TestClient
 from hypothesis import HealthCheck, given, settings
-from made_up import made_up_authors
+from made_up import made_up_authors, timed_authors
 
 import byline
 from byline.server import create_app, serve
@@ -37,10 +37,28 @@ def test_answers_equal_the_python_calls(client, small_model):
     assert client.get("/card").json()["card"] == small_model.card()
 
 
+def test_posts_may_have_times(timing_model):
+    authors = timed_authors(4, seed=1)
+    feeds = [
+        {
+            "id": one.id,
+            "lang": "en",
+            "posts": [{"text": text, "time": time} for text, time in zip(one.texts, one.times, strict=True)],
+        }
+        for one in authors
+    ]
+    client = TestClient(create_app(timing_model), "http://127.0.0.1")
+    profiles = client.post("/predict", json={"authors": feeds}).json()["profiles"]
+    assert profiles == timing_model.predict(authors)
+    assert [one["type"] for one in profiles] == ["bot", "bot", "human", "human"]
+    feeds[1]["posts"][2]["time"] = "01/02/2024"
+    assert "time is unclear" in client.post("/predict", json={"authors": feeds}).json()["detail"]
+
+
 def test_a_language_is_detected_and_an_empty_feed_is_no_error(client):
     feeds = [{"id": "a", "posts": ["Hoy hace muy buen tiempo en la ciudad."]}, {"id": "b", "posts": [" "]}]
     spanish, empty = client.post("/predict", json={"authors": feeds}).json()["profiles"]
-    assert (spanish["lang"], spanish["type"], empty["note"]) == ("es", None, "no posts")
+    assert (spanish["lang"], spanish["type"], empty["note"]) == ("es", "unsure", "no posts")
 
 
 @pytest.mark.parametrize(

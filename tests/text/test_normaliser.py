@@ -55,3 +55,31 @@ def test_collection_habits_leave_no_trace(words):
 def test_a_cut_off_retweet_equals_the_whole_one(words, handle):
     whole = f"RT @{'a' * handle}: " + " https://t.example/12345 ".join(words * 12)
     assert normalised(whole[:139] + "…") == normalised(whole)
+
+
+def folded(text):
+    return Posts([text], fold=True).normalised(0)
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("“it’s” «so» „fine‘", '"it\'s" "so" "fine\''),
+        ("read my-site.example.org/x?y=1 now", f"read {LINK} now"),
+        ("see exa.mp/a1b... now", f"see {LINK} now"),
+        ("and/or 1/2 he/she wait...no/yes 3.5/5", "and/or 1/2 he/she wait...no/yes 3.5/5"),
+        ("see [the docs](https://example.org/a) now", f"see the docs {LINK} now"),
+        ("u/ana-b, /u/bo and you/me", f"{MENTION}, {MENTION} and you/me"),
+    ],
+)
+def test_folded_texts(text, expected):
+    assert folded(text) == expected
+
+
+PIECES = st.sampled_from([*"au/.[]( “’@", "](", "http://", "a.org"])
+
+
+@given(st.lists(st.lists(PIECES, max_size=20).map("".join), max_size=5))
+def test_a_folded_post_does_not_depend_on_its_neighbours(texts):
+    posts = Posts(texts, fold=True)
+    assert [posts.normalised(at) for at in range(len(texts))] == [*map(folded, texts)]

@@ -1,5 +1,3 @@
-from dataclasses import replace
-
 import numpy as np
 import pytest
 from hypothesis import given
@@ -9,7 +7,7 @@ from sklearn import metrics
 from byline.arrays import by_class, softmax
 from byline.validation.calibration import Blend
 from byline.validation.folds import assign_folds
-from byline.validation.held_out import NEVER, HeldOut, accounts_needed
+from byline.validation.held_out import HeldOut
 from byline.validation.metrics import accuracy_interval, summarise
 from byline.validation.prevalence import Corrector, corrected_shares, labelled_shares
 
@@ -69,38 +67,6 @@ def test_the_blend_learns_a_weight_for_each_length():
     )
     blend = Blend.starting(np.array([1, 100]), [0.5, 0.5], 2).fitted(scores, lengths, labels, np.ones(20_000))
     assert blend.weights == pytest.approx(np.array([[0.5, 0], [2, 0]]), abs=0.1)
-
-
-def test_the_false_flag_bound_holds_on_new_humans():
-    rng = np.random.default_rng(0)
-    humans = scored(rng, np.ones(100_000))[:, 0]
-    rates = np.array(
-        [(humans > held_out(rng, 2000).false_alarm_threshold(0, 0.01)).mean() for _ in range(100)]
-    )
-    assert (rates <= 0.01).mean() >= 0.85
-    assert rates.mean() > 0.004
-
-
-def test_too_few_accounts_allow_no_flag_however_many_feeds_they_have():
-    rng = np.random.default_rng(0)
-    assert held_out(rng, 2 * accounts_needed(0.01)).false_alarm_threshold(0, 0.01) < NEVER
-    assert held_out(rng, 4000, np.arange(4000) % 400).false_alarm_threshold(0, 0.01) == NEVER
-
-
-def test_a_small_source_is_not_lost_among_a_large_one():
-    seen = held_out(np.random.default_rng(0), 20_000)
-    odd = (seen.labels == 1) & (np.arange(20_000) < 200)
-    seen.probabilities[odd] = [0.99, 0.01]
-    seen = replace(seen, sources=odd.astype(int))
-    assert seen.false_alarm_threshold(0, 0.02) < 0.99 <= seen.source_threshold(0, 0.02)
-
-
-def test_answers_are_wrong_no_more_often_than_stated():
-    rng = np.random.default_rng(0)
-    top = scored(rng, np.arange(200_000) % 2).max(axis=1)  # calibrated, so 1 - top is the chance of an error
-    rates = np.array([1 - top[top > held_out(rng, 4000).answer_threshold(0.02)].mean() for _ in range(300)])
-    assert (rates <= 0.02).mean() >= 0.85
-    assert rates.mean() > 0.015
 
 
 @pytest.mark.parametrize("share", [0.01, 0.2])

@@ -51,7 +51,10 @@ def estimate(
     loaded = load(model)
     chosen = loaded.traits(names(traits))
     authors = (reading or Reading()).read(
-        inputs, labels=False, columns=estimation.columns_for(by), times=by == "month"
+        inputs,
+        labels=False,
+        columns=estimation.columns_for(by),
+        times=by == "month" or loaded.uses_times(chosen),
     )
     if sample and output:
         _write_sample(authors, sample, chosen, output)

@@ -31,7 +31,7 @@ def explain(
     from byline.model import load
 
     loaded = load(model)
-    authors = (reading or Reading()).read(inputs, labels=False, times=False)
+    authors = (reading or Reading()).read(inputs, labels=False, times=loaded.uses_times())
     options: dict[str, Any] = {"traits": names(traits)} | ({"top": max(top, 1)} if top else {})
     if author is None:
         result = explanation.strongest_features(loaded, authors, **options)
@@ -59,7 +59,7 @@ def _show_author(result: dict[str, Any]) -> None:
             ]
             _table(f"Posts that point to {found[side]}", ["weight", "post", "strongest words"], rows)
         rows = [[f"{one['weight']:+.3f}", one["sentence"], one["typical"]] for one in found["measures"]]
-        _table("Style", ["weight", "this author", f"a typical {found['typical_of']}"], rows)
+        _table("Style and timing", ["weight", "this author", f"a typical {found['typical_of']}"], rows)
         rows = [
             [v["member"], f"{v['probability']:.2f}", "yes" if v["used"] else "no", v["item"]]
             for v in found["votes"]

@@ -93,7 +93,7 @@ def predict(
     if for_pan := chosen in pan.TRAITS:
         asked = pan.traits_for(chosen, asked)
     with _writer(chosen, output, loaded, asked) as write:
-        corpus = reading.read(sources, labels=False, times=False)
+        corpus = reading.read(sources, labels=False, times=loaded.uses_times(asked))
         columns = with_handle(loaded.columns(asked)) if corpus.has_handles else loaded.columns(asked)
         options |= {"traits": asked, "always_answer": always_answer or for_pan, "workers": workers}
         profiles = progress.track(loaded.pipe(corpus, **options), "Scoring", len(corpus))

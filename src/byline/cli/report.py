@@ -56,7 +56,7 @@ def report(
     asked = loaded.traits(names(traits))
     with replacing_file(output) as draft:
         # Labels are a bonus here, so conflicting ones are warned of and left out, not refused.
-        authors = byline.read(*inputs, truth=truth, traits=asked, times=False, **asdict(reading or Reading()))
+        authors = byline.read(*inputs, truth=truth, traits=asked, **asdict(reading or Reading()))
         summary = summarise(
             loaded,
             authors,

@@ -31,6 +31,7 @@ def train(
     split: Literal["accounts", "random"] = "accounts",
     false_flag_rate: float | None = None,
     error_rate: float | None = None,
+    hidden_bots: float = 0,
     seed: int = 0,
     workers: WorkersOption = None,
     json: JsonOption = False,
@@ -58,6 +59,8 @@ def train(
         The share of humans that the model may call bots. Default: 0.01.
     error_rate
         The share of other traits' answers that may be wrong. Default: 0.1.
+    hidden_bots
+        The share of authors labelled human that you know to be bots. They then do not raise the threshold.
     seed
         The same seed gives the same model.
     """
@@ -83,6 +86,7 @@ def train(
         images=images,
         false_flag_rate=false_flag_rate,
         error_rate=error_rate,
+        hidden_bots=hidden_bots,
         checkpoint=checkpoint,
         workers=workers,
         **options,
@@ -95,12 +99,17 @@ def train(
 
 def _new_results(model: "Model", earlier: "Model | None") -> "Results":
     """What this run learned. The figures of what an adapted model keeps are from other authors."""
-    results: Results = {}
-    for lang, language in model.languages.items():
-        for trait, head in language.heads.items():
-            if not earlier or head is not earlier.head(lang, trait):
-                results.setdefault(lang, {})[trait] = head.validation
-    return results
+    from byline.head import results_by_language
+
+    learned = {
+        lang: {
+            trait: head
+            for trait, head in heads.items()
+            if not earlier or head is not earlier.head(lang, trait)
+        }
+        for lang, heads in model.languages.items()
+    }
+    return results_by_language(learned)
 
 
 def _show(results: "Results") -> None:

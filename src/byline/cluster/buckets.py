@@ -70,9 +70,7 @@ def options_of(reading: Reading) -> Options:
     named = {
         key.removesuffix("_column"): name for key, name in reading.items() if key.endswith("_column") and name
     }
-    return Options(
-        named, labels=False, times=False, encoding=check_encoding(reading.get("encoding", "utf-8"))
-    )
+    return Options(named, labels=False, encoding=check_encoding(reading.get("encoding", "utf-8")))
 
 
 class _Partial(Gathering):

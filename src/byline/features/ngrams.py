@@ -19,10 +19,11 @@ if TYPE_CHECKING:
 # An entry packs a bucket and its count into 32 bits.
 COUNT_BITS = 10
 MAX_COUNT = (1 << COUNT_BITS) - 1
-_CHAR, _WORD, _TOKEN, _SHAPE = range(4)
+_CHAR, _WORD, _TOKEN, _SHAPE, _SPLIT_ALREADY = range(5)
 _UNITS = {"char": _CHAR, "word": _WORD, "token": _TOKEN, "shape": _SHAPE}
 _MIX = np.uint32(0x9E3779B1)
 _POSTS_A_CHUNK = 32_768
+WORDS = (_WORD, 1, 1, 1, 1)  # the settings with which `split` gives lower-case words and marks
 
 
 @dataclass(frozen=True)
@@ -59,7 +60,11 @@ class Ngrams:
         posts = feeds.posts
         edges = np.searchsorted(feeds.starts, np.arange(_POSTS_A_CHUNK, len(feeds.index), _POSTS_A_CHUNK))
         edges = np.concatenate([[0], edges, [len(feeds)]])
-        count = partial(_count, posts.codes, posts.starts, KINDS, FOLDED, self._settings, feeds.index)
+        codes, starts, settings = posts.codes, posts.starts, self._settings
+        if self.unit != "char":
+            codes, starts = posts.shared(_Units(self.unit, self.lower))
+            settings = (_SPLIT_ALREADY, *settings[1:])
+        count = partial(_count, codes, starts, KINDS, FOLDED, settings, feeds.index)
         parts = list(ordered_map(count, (feeds.starts[a : b + 1] for a, b in pairwise(edges))))
         entries = np.concatenate([entries for entries, _ in parts]) if parts[1:] else parts[0][0]
         return Counts(entries, starts_of(np.concatenate([sizes for _, sizes in parts])), 1 << self.bits)
@@ -74,15 +79,48 @@ class Ngrams:
         return _UNITS[self.unit], self.low, self.high, self.bits, int(self.lower)
 
 
+@dataclass(frozen=True)
+class _Units:
+    """Splits posts once, for every size of n-gram and every trait: a number a unit, and where each post starts."""
+
+    unit: str
+    lower: bool
+
+    def __call__(self, posts: Posts) -> tuple[Ints, Ints]:
+        split_all = partial(
+            _split_all, posts.codes, KINDS, FOLDED, (_UNITS[self.unit], 1, 1, 1, int(self.lower))
+        )
+        firsts = range(0, max(len(posts), 1), _POSTS_A_CHUNK)
+        parts = ordered_map(split_all, (posts.starts[at : at + _POSTS_A_CHUNK + 1] for at in firsts))
+        units, sizes = map(np.concatenate, zip(*parts, strict=True))
+        return units, starts_of(sizes)
+
+
 @compiled
-def _split(
-    codes: Ints, kinds: Ints, folded: Ints, settings: tuple[int, ...], units: Ints, edges: Ints
-) -> int:
+def _split_all(
+    codes: Ints, kinds: Ints, folded: Ints, settings: tuple[int, ...], starts: Ints
+) -> tuple[Ints, Ints]:
+    units, no_edges = np.empty(starts[-1] - starts[0], np.uint32), np.empty((0, 2), np.int64)
+    sizes, end = np.empty(len(starts) - 1, np.int64), 0
+    for post in range(len(sizes)):
+        sizes[post] = split(
+            codes[starts[post] : starts[post + 1]], kinds, folded, settings, units[end:], no_edges
+        )
+        end += sizes[post]
+    return units[:end], sizes
+
+
+@compiled
+def split(codes: Ints, kinds: Ints, folded: Ints, settings: tuple[int, ...], units: Ints, edges: Ints) -> int:
     """Write a number for each unit of a post and, if `edges` has rows, its place. Return how many."""
     unit, lower = settings[0], settings[4]
     length = len(codes)
     if length == 0:
         return 0
+    if unit == _SPLIT_ALREADY:
+        for at in range(length):
+            units[at] = codes[at]
+        return length
     if unit == _CHAR:  # a blank at each end makes a post's first and last words look like any other
         units[0] = units[length + 1] = 32
         for at in range(length):
@@ -101,7 +139,7 @@ def _split(
             while at < length and (
                 kinds[codes[at]] != SPACE if unit == _TOKEN else in_word(kinds[codes[at]])
             ):
-                value = np.uint32(_stir(value) + (folded[codes[at]] if lower else codes[at]))
+                value = np.uint32(stir(value) + (folded[codes[at]] if lower else codes[at]))
                 at += 1
         if unit == _SHAPE and kind <= MARK:
             last = kinds[codes[at - 1]] if kind < CASELESS else 0
@@ -115,7 +153,7 @@ def _split(
 
 
 @compiled
-def _stir(value: int) -> np.uint32:
+def stir(value: int | np.uint32) -> np.uint32:
     mixed = np.uint32(value * _MIX)
     return np.uint32(mixed ^ (mixed >> np.uint32(15)))
 
@@ -129,11 +167,11 @@ def _hash(units: Ints, settings: tuple[int, ...], rolling: Ints, buckets: Ints) 
     for order in range(1, min(high, len(units)) + 1):
         lasts = units[order - 1 :]
         for at in range(len(lasts)):
-            rolling[at] = _stir(rolling[at]) + lasts[at]
+            rolling[at] = stir(rolling[at]) + lasts[at]
         if order >= low:
             out = buckets[found:]
             for at in range(len(lasts)):
-                out[at] = np.uint32(_stir(rolling[at]) * _MIX) >> shift
+                out[at] = np.uint32(stir(rolling[at]) * _MIX) >> shift
             found += len(lasts)
     return found
 
@@ -157,7 +195,7 @@ def _count(
     for feed in range(len(sizes)):
         first = end
         for post in index[feeds[feed] : feeds[feed + 1]]:
-            size = _split(codes[starts[post] : starts[post + 1]], kinds, folded, settings, units, no_edges)
+            size = split(codes[starts[post] : starts[post + 1]], kinds, folded, settings, units, no_edges)
             for bucket in buckets[: _hash(units[:size], settings, rolling, buckets)]:
                 count = counts[bucket]
                 entries[end] = bucket  # kept only if it is new: no branch to mispredict
@@ -183,7 +221,7 @@ def _spans(
     )
     found = 0
     for post in index:
-        size = _split(codes[starts[post] : starts[post + 1]], kinds, folded, settings, units, edges)
+        size = split(codes[starts[post] : starts[post + 1]], kinds, folded, settings, units, edges)
         _hash(units[:size], settings, rolling, buckets[found:])
         for order in range(settings[1], settings[2] + 1):
             for at in range(size - order + 1):

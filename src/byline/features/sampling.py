@@ -8,23 +8,25 @@ from byline.arrays import Floats, Ints, starts_of
 from byline.authors import Author
 from byline.features.feeds import Feeds
 from byline.features.marks import marks_of
+from byline.features.timelines import MOST_TIMES
 from byline.text.posts import Posts
 
 MAX_POSTS = 1000
 _CHUNK = 32_768
 
 
-def capped(author: Author) -> Author:
-    """The author with at most MAX_POSTS posts: always the same sample of them."""
+def capped(author: Author, fold: bool) -> Author:
+    """The author with at most MAX_POSTS posts: always the same sample of them, and the latest times."""
     texts = author.texts
     if len(texts) <= MAX_POSTS:
         return author
-    prints = [_prints(Posts(texts[at : at + _CHUNK])) for at in range(0, len(texts), _CHUNK)]
+    prints = [_prints(Posts(texts[at : at + _CHUNK], fold=fold)) for at in range(0, len(texts), _CHUNK)]
     blanks = author.blanks * MAX_POSTS // len(texts)
     return replace(
         author,
         texts=[texts[at] for at in _shuffled(np.concatenate(prints))[:MAX_POSTS]],
         times=(),
+        other_times=sorted(filter(None, [*author.times, *author.other_times]))[-MOST_TIMES:],
         blanks=blanks,
     )
 
@@ -41,7 +43,8 @@ def windows(feeds: Feeds, size: int) -> tuple[Feeds, Ints]:
     lengths = np.minimum(feeds.lengths, size)[owners]
     numbers = np.arange(len(owners)) - starts_of(counts)[owners]
     firsts = numbers * (feeds.lengths[owners] - lengths) // np.maximum(counts[owners] - 1, 1)
-    return Feeds(feeds.posts, index, feeds.lengths, feeds.authors).cut(owners, firsts, lengths), owners
+    shuffled = Feeds(feeds.posts, index, feeds.lengths, feeds.authors, feeds.timelines)
+    return shuffled.cut(owners, firsts, lengths), owners
 
 
 def mean_by_owner(scores: Floats, owners: Ints) -> Floats:

@@ -1,13 +1,23 @@
 """Short runs of posts cut from training feeds, so that models meet the feeds that the world has."""
 
+from functools import partial
+from typing import NamedTuple
+
 import numpy as np
 
-from byline.arrays import Ints
+from byline.arrays import Bools, Ints
+from byline.features.disguises import disguised
 from byline.features.feeds import Feeds
+from byline.features.timelines import LEAST_TIMES, NO_TIMES
 
 _LENGTHS = (1, 2, 5, 10, 20, 50, 100)
 _LONGEST = 200
 _ENOUGH, _MOST_COPIES = 1000, 5
+_JOINED = (1, 1, 1, 1, 1, 1, 1, 2, 4, 8)  # posts that a disguise may make one of, drawn evenly
+_THINNED, _TO_THE_MINUTE = (
+    0.3,
+    0.2,
+)  # shares of timelines: as a search finds them, and as spreadsheets save them
 
 
 def knots_for(lengths: Ints) -> Ints:
@@ -16,10 +26,20 @@ def knots_for(lengths: Ints) -> Ints:
     return np.array([*(length for length in _LENGTHS if length * 1.4 < longest), longest])
 
 
-def cut_slices(feeds: Feeds, which: Ints, knots: Ints, seed: int) -> tuple[Feeds, Ints]:
-    """Slices of the feeds `which` at every knot, and the feed that each came from.
+class Sliced(NamedTuple):
+    feeds: Feeds  # those given, then their slices
+    origins: Ints  # the given feed that each came from
+    disguised: Bools
+    copies: Bools  # whether it is all of that feed, disguised
 
-    Half are cut with the reposts left out, as some collections leave them out.
+
+def with_slices(
+    feeds: Feeds, which: Ints, knots: Ints, seed: int, disguise: float = 0, longest_post: int | None = None
+) -> Sliced:
+    """The feeds, and slices of the feeds `which` at every knot.
+
+    Half are cut with the reposts left out, as some collections leave them out. Given `disguise`, that share of
+    slices, and each whole feed, come once more in other platforms' habits.
     """
     rng = np.random.default_rng(seed)
     both = feeds + feeds.only(~feeds.posts.reposts)
@@ -29,6 +49,36 @@ def cut_slices(feeds: Feeds, which: Ints, knots: Ints, seed: int) -> tuple[Feeds
     versions = origins + len(feeds) * ((rng.random(len(origins)) < 0.5) & (own > 0))
     lengths = np.minimum(wanted, both.lengths[versions])
     # A feed too short for a knot gives it nothing; at the last one, it gives itself less its reposts.
-    new = (lengths < feeds.lengths[origins]) & ((lengths == wanted) | (wanted == knots[-1]))
+    last = wanted == knots[-1]
+    new = (lengths < feeds.lengths[origins]) & ((lengths == wanted) | last)
     firsts = rng.integers(both.lengths[versions] - lengths + 1)
-    return both.cut(versions[new], firsts[new], lengths[new]), origins[new]
+    parts = [both.cut(versions[new], firsts[new], lengths[new])]
+    again = (last | (new & (rng.random(len(origins)) < disguise))) & (disguise > 0)
+    if again.any():
+        parts.append(_disguised_slices(both, versions[again], lengths[again], rng).clipped(longest_post))
+    for part in parts:
+        part.timelines = [*map(partial(_sliced_timeline, rng=rng), part.timelines, part.lengths.tolist())]
+    owners, plain = (
+        np.concatenate([np.arange(len(feeds)), origins[new], origins[again]]),
+        len(feeds) + new.sum(),
+    )
+    copies = np.append(np.zeros(plain, bool), last[again])
+    return Sliced(sum(parts, feeds), owners, np.arange(len(owners)) >= plain, copies)
+
+
+def _disguised_slices(feeds: Feeds, which: Ints, lengths: Ints, rng: np.random.Generator) -> Feeds:
+    room = feeds.lengths[which]
+    joined = np.minimum(rng.choice(_JOINED, len(which)), room)
+    taken = np.minimum(lengths, room // joined) * joined
+    return disguised(feeds.cut(which, rng.integers(room - taken + 1), taken), joined, rng)
+
+
+def _sliced_timeline(times: Ints, length: int, rng: np.random.Generator) -> Ints:
+    if min(length, len(times)) < LEAST_TIMES:
+        return NO_TIMES
+    length = min(length, len(times))
+    if rng.random() < _THINNED:
+        times = np.sort(rng.choice(times, length, replace=False))
+    else:
+        times = times[rng.integers(len(times) - length + 1) :][:length]
+    return times - times % 60 if rng.random() < _TO_THE_MINUTE else times

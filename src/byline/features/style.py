@@ -5,40 +5,33 @@ They describe the author's own posts, so that they hold whether or not a collect
 
 from dataclasses import dataclass
 from functools import cached_property
-from typing import NamedTuple
 
 import numpy as np
 
 from byline.arrays import Bools, Floats, Ints, compiled
+from byline.features import prose, word_frequency
 from byline.features.feeds import Feeds
 from byline.features.marks import COUNTED, EDGES, FINGERPRINTS, marks_of
 from byline.features.ngrams import MAX_COUNT, Ngrams
+from byline.features.phrases import AMOUNT, Phrase
+from byline.features.word_frequency import WordFrequency
 from byline.parallel import ordered_map
 
 _CHUNK = 4096
 _WORDS = COUNTED.index("words")
 _EDGE_KINDS = len(EDGES)
 
-
-class Phrase(NamedTuple):
-    """A measure in plain language: `sentence` has a gap for the value, written in `form`."""
-
-    sentence: str
-    form: str = "{:.0%}"
-
-
-_AMOUNT = "{:.3g}"
 _PHRASES = (
-    Phrase("{} posts are its own", "{:.0f}"),
+    Phrase("{} posts are its own", "{:.0f}".format),
     Phrase("{} of posts are reposts"),
     *(
         phrase
         for name in COUNTED
         for phrase in (
-            Phrase(f"a post has {{}} {name} on average", _AMOUNT),
-            Phrase(f"the number of {name} varies by {{}} from post to post", _AMOUNT),
+            Phrase(f"a post has {{}} {name} on average", AMOUNT),
+            Phrase(f"the number of {name} varies by {{}} from post to post", AMOUNT),
             Phrase(f"{{}} of posts have {name}"),
-            Phrase(f"there are {{}} {name} for every word", _AMOUNT),
+            Phrase(f"there are {{}} {name} for every word", AMOUNT),
         )
     ),
     *(Phrase(f"{{}} of posts {verb} {edge}") for verb in ("open with", "end in") for edge in EDGES),
@@ -56,9 +49,11 @@ _WIDTH = len(_PHRASES)
 
 @dataclass(frozen=True)
 class Style:
-    """Call it to measure feeds. `repeats` names the n-grams whose repetition it measures too."""
+    """Call it to measure feeds; an empty one gets NaN. `repeats` names the n-grams whose repetition it measures too."""
 
     repeats: tuple[tuple[str, Ngrams], ...]
+    prose: bool = False  # whether the measures of `features.prose` follow
+    frequency: WordFrequency | None = None  # and then those of `features.word_frequency`
 
     @cached_property
     def names(self) -> tuple[str, ...]:
@@ -73,10 +68,11 @@ class Style:
                 Phrase(f"{{}} of its {name} are repeats"),
                 Phrase(f"{{}} of its {name} occur only once"),
                 Phrase(f"{{}} of its {name} occur about once in four posts, or more"),
-                Phrase(f"the commonest of its {name} occurs {{}} times a post", _AMOUNT),
+                Phrase(f"the commonest of its {name} occurs {{}} times a post", AMOUNT),
             )
         )
-        return [*_PHRASES, *repeats]
+        more = (*(prose.PHRASES if self.prose else ()), *(word_frequency.PHRASES if self.frequency else ()))
+        return [*_PHRASES, *repeats, *more]
 
     def __call__(self, feeds: Feeds) -> Floats:
         marks = feeds.posts.shared(marks_of)
@@ -88,9 +84,16 @@ class Style:
             repeats = [
                 _repeats(counts.entries, counts.starts[edges], feeds.lengths[edges]) for counts in counted
             ]
-            return np.hstack([summary, *repeats])
+            parts = [summary, *repeats]
+            if self.prose:
+                parts.append(prose.measure(feeds, edges))
+            if self.frequency:
+                parts.append(self.frequency.measure(feeds, edges))
+            return np.hstack(parts)
 
-        return np.vstack(list(ordered_map(measure, range(0, max(len(feeds), 1), _CHUNK))))
+        matrix = np.vstack(list(ordered_map(measure, range(0, max(len(feeds), 1), _CHUNK))))
+        matrix[feeds.lengths == 0] = np.nan
+        return matrix
 
 
 @compiled

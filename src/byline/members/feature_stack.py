@@ -83,7 +83,7 @@ class FeatureStack:
             }
             self.typical_ = {name: median.tolist() for name, median in medians.items()}
         settings = dict(_BOOSTING, min_data_in_leaf=min(len(labels) // 10 + 1, 20), seed=examples.seed)
-        self.trees_ = Trees.grow(side_by_side(blocks), labels, len(classes), **settings)
+        self.trees_ = Trees.grow(side_by_side(blocks), labels, len(classes), None, **settings)
 
     def score(self, feeds: Feeds) -> Floats:
         return self.trees_.score(side_by_side(self.blocks(feeds)))

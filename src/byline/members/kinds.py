@@ -11,7 +11,9 @@ _JOO2019 = ("joo2019", "emosent", "simplemma", "Stemmer", "symspellpy", "wordfre
 # kind: (module, class, the extra that it needs and that extra's modules)
 _KINDS: dict[str, tuple[str, str, tuple[str, ...]]] = {
     "linear": ("linear", "NgramLinear", ()),
-    "style": ("style", "StyleLearner", ()),
+    "style": ("measured", "MeasureLearner", ()),
+    "timing": ("measured", "MeasureLearner", ()),
+    "mixture": ("mixture", "Mixture", ()),
     "stack": ("stack", "Stack", ()),
     "joint": ("joint", "Joint", ()),
     "mean": ("ensemble", "WeightedMean", ()),

@@ -24,21 +24,28 @@ class NgramLinear:
     cost: float = 1.5
     smoothing: float = 30.0  # in feeds: an n-gram that far fewer use counts as used evenly
     floor: float = 0.02  # the unevenness of an n-gram that the classes use evenly
+    naive_bayes: bool = True  # without it, n-grams are scaled by their rarity alone
     scales_: list[Ints] = field(init=False, repr=False)  # for each kind, a row an output
     weights_: list[Floats] = field(init=False, repr=False)
     biases_: Floats = field(init=False, repr=False)
 
     def fit(self, examples: Examples) -> None:
-        examples = examples.take(examples.whole)
+        examples = examples.take(
+            examples.whole if examples.copies is None else examples.whole | examples.copies
+        )
         counted, rows = [examples.feeds.shared(ngrams) for ngrams in self.shares], examples.feeds.rows
         sides = [examples.labels == label for label in range(len(examples.classes))]
         outputs = [1] if len(sides) == 2 else range(len(sides))
+        # A feed and its copies share one author's weight, or what only that author uses would seem common.
+        weights = (examples.weighted * examples.whole.sum() / examples.weighted.sum()).astype(np.float32)
         self.scales_ = []
         for counts in counted:
-            users = np.array([_users(counts, rows[side]) for side in sides])
-            self.scales_.append(np.array([self._scale(users, label, len(rows)) for label in outputs]))
+            users = np.array([_users(counts, rows[side], weights[side]) for side in sides])
+            self.scales_.append(
+                np.array([self._scale(users, label, examples.whole.sum()) for label in outputs])
+            )
         fitted = [
-            self._fit_output(counted, rows, output, sides[label], examples.seed)
+            self._fit_output(counted, rows, output, sides[label], weights, examples.seed)
             for output, label in enumerate(outputs)
         ]
         self.weights_ = [np.array([weights[kind] for weights, _ in fitted]) for kind in range(len(counted))]
@@ -50,12 +57,12 @@ class NgramLinear:
         sides = np.array([users[label], everyone - users[label]])
         prior = 2 * min(self.smoothing, feeds / 50) / (everyone.sum() + 1)
         rates = sides / (sides.sum(axis=1, keepdims=True) + 1) + prior
-        unevenness = self.floor + np.abs(np.log(rates[0] / rates[1]))
-        rarity = (1 + np.log((1 + feeds) / (1 + everyone))) * (everyone > 1)
+        unevenness = self.floor + np.abs(np.log(rates[0] / rates[1])) if self.naive_bayes else 1
+        rarity = (1 + np.log((1 + feeds) / (1 + everyone))) * (everyone > 1.001)
         return np.minimum(np.rint(np.sqrt(rarity * unevenness) / _SCALE_STEP), 255).astype(np.uint8)
 
     def _fit_output(
-        self, counted: list[Counts], rows: Ints, output: int, positive: Bools, seed: int
+        self, counted: list[Counts], rows: Ints, output: int, positive: Bools, weights: Floats, seed: int
     ) -> tuple[list[Floats], float]:
         tables = tuple(_table(scales[output], 0.0) for scales in self.scales_)
         lengths = [
@@ -63,7 +70,7 @@ class NgramLinear:
         ]
         entries, starts = tuple(c.entries for c in counted), tuple(c.starts for c in counted)
         factors, signs = self._sizes[:, None] / lengths, np.where(positive, 1.0, -1.0)
-        bias = svm.descend(entries, starts, tables, factors, rows, signs, self.cost, seed)
+        bias = svm.descend(entries, starts, tables, factors, rows, signs, self.cost * weights, seed)
         return [
             (table[:, 1] * size).astype(np.float16) for table, size in zip(tables, self._sizes, strict=True)
         ], bias
@@ -84,11 +91,14 @@ class NgramLinear:
             counts = feeds.shared(ngrams)
             for output, table in enumerate(tables):
                 scores[:, output] += svm.project(counts.entries, counts.starts, feeds.rows, table)[1]
+        scores[feeds.lengths == 0] = np.nan
         return by_class(scores)
 
     def explain(self, feed: Feeds) -> Evidence:
         """The bias is shared among the characters too: it only offsets the n-grams that everybody uses."""
         posts = feed.posts
+        if not len(feed.index):
+            return Evidence(self.score(feed)[0])
         steps = np.zeros((len(self.biases_), len(posts.codes) + 1))
         share = self.biases_[:, None] / posts.sizes[feed.index].sum()
         steps[:, posts.starts[feed.index]] += share
@@ -115,10 +125,10 @@ class NgramLinear:
         return member
 
 
-def _users(counts: Counts, rows: Ints) -> Floats:
-    """How many of the feeds use each bucket."""
+def _users(counts: Counts, rows: Ints, weights: Floats) -> Floats:
+    """How many of the feeds use each bucket, by weight."""
     users = np.zeros(counts.buckets, np.float32)
-    svm.presence(counts.entries, counts.starts, rows, users)
+    svm.presence(counts.entries, counts.starts, rows, weights, users)
     return users
 
 

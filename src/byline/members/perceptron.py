@@ -12,6 +12,7 @@ from numpy.typing import NDArray
 from byline.arrays import Floats, Ints, by_class
 
 _BATCH, _LEAST_STEPS, _SPREADS = 256, 100, 3
+_MOST_DRAWN = 40_000  # rows in a pass, where they are drawn by weight
 
 
 @dataclass(frozen=True)
@@ -25,7 +26,16 @@ class Perceptron:
 
     @classmethod
     def grow(
-        cls, matrix: Floats, labels: Ints, classes: int, *, seed: int, units: int, passes: int, noise: float
+        cls,
+        matrix: Floats,
+        labels: Ints,
+        classes: int,
+        weights: Floats | None,
+        *,
+        seed: int,
+        units: int,
+        passes: int,
+        noise: float,
     ) -> "Perceptron":
         """The matrix has no negative value. `noise` is added to every input, in its own spreads."""
         from sklearn.neural_network import MLPClassifier
@@ -36,13 +46,23 @@ class Perceptron:
         network = MLPClassifier(
             (units,), alpha=0.01, batch_size=batch, learning_rate_init=0.002, random_state=shuffler
         )
-        for done in range(max(passes, _LEAST_STEPS * batch // len(matrix))):
+        size = len(matrix) if weights is None else min(len(matrix), _MOST_DRAWN)
+        passes, late = max(passes, _LEAST_STEPS * batch // size), []
+        for done in range(passes):
+            rows = (
+                slice(None) if weights is None else rng.choice(len(matrix), size, p=weights / weights.sum())
+            )
             # Uniform noise is several times quicker to draw than Gaussian, and does as well.
-            jitter = (rng.random(inputs.shape, np.float32) - 0.5) * (noise * 12**0.5)
-            network.partial_fit(inputs + jitter, labels, classes=np.arange(classes))
-            if network.t_ != (done + 1) * len(matrix):
+            jitter = (rng.random((size, matrix.shape[1]), np.float32) - 0.5) * (noise * 12**0.5)
+            network.partial_fit(inputs[rows] + jitter, labels[rows], classes=np.arange(classes))
+            if network.t_ != (done + 1) * size:
                 raise KeyboardInterrupt  # scikit-learn caught it, and would carry on
-        (inner, outer), (inner_biases, outer_biases) = network.coefs_, network.intercepts_
+            if done >= passes // 2:
+                late.append([layer.copy() for layer in (*network.coefs_, *network.intercepts_)])
+        # The mean of the later passes' weights is steadier than the last (Polyak averaging).
+        inner, outer, inner_biases, outer_biases = (
+            np.mean(layer, axis=0) for layer in zip(*late, strict=True)
+        )
         return cls(means, spreads, inner, inner_biases, outer, outer_biases)
 
     def arrays(self) -> dict[str, NDArray[Any]]:

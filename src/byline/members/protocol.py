@@ -5,6 +5,7 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any, NamedTuple, Protocol, Self
 
+import numpy as np
 from numpy.typing import NDArray
 
 from byline.arrays import Bools, Floats, Ints
@@ -13,7 +14,7 @@ from byline.features.feeds import Feeds
 
 @dataclass(frozen=True)
 class Examples:
-    """Labelled feeds of one language, for one trait. No feed is empty."""
+    """Labelled feeds for one trait. No feed is empty."""
 
     feeds: Feeds
     labels: Ints  # for each feed, an index into `classes`
@@ -23,10 +24,16 @@ class Examples:
     lang: str
     seed: int = 0
     checkpoint: Path | None = None  # a folder, not made yet, in which a long fit may keep its progress
+    weights: Floats | None = None  # how much each feed counts, where they differ; the mean is about 1
+    copies: Bools | None = None  # the slices that are whole feeds in another platform's habits
+
+    @property
+    def weighted(self) -> Floats:
+        return np.ones(len(self.labels)) if self.weights is None else self.weights
 
     def take(self, which: Ints | Bools) -> "Examples":
-        labels, accounts, whole = self.labels[which], self.accounts[which], self.whole[which]
-        return replace(self, feeds=self.feeds.take(which), labels=labels, accounts=accounts, whole=whole)
+        columns = {name: value[which] for name, value in vars(self).items() if isinstance(value, np.ndarray)}
+        return replace(self, feeds=self.feeds.take(which), **columns)  # type: ignore[arg-type]
 
 
 @dataclass
@@ -66,6 +73,11 @@ class Evidence:
     measures: list[Measures] = field(default_factory=list)
     opaque: dict[str, Floats] = field(default_factory=dict)  # by member: scores that do not come apart
     votes: list[Vote] = field(default_factory=list)
+
+    @property
+    def voted(self) -> bool:
+        """A member with no vote gives NaN for its constant."""
+        return not np.isnan(self.constant).any()
 
     def add(self, other: "Evidence", weight: float) -> None:
         """Take in the evidence of a score that is added to ours with this weight."""

@@ -30,9 +30,11 @@ class Stack:
 
     def explain(self, feed: Feeds) -> Evidence:
         weights, biases = self.blend.at(feed.lengths)
-        evidence = Evidence(biases[0])
-        for member, weight in zip(self.members.values(), weights[0], strict=True):
-            evidence.add(member.explain(feed), weight)
+        parts = [member.explain(feed) for member in self.members.values()]
+        evidence = Evidence(biases[0] if any(part.voted for part in parts) else biases[0] * np.nan)
+        for part, weight in zip(parts, weights[0], strict=True):
+            if part.voted:
+                evidence.add(part, weight)
         return evidence
 
     def state(self) -> State:

@@ -16,11 +16,11 @@ _BIAS = 0.1  # the square of a constant feature; rows have so much in common tha
 
 
 @compiled
-def presence(entries: Ints, starts: Ints, rows: Ints, totals: Floats) -> None:
-    """Count the rows that have each bucket."""
-    for row in rows:
+def presence(entries: Ints, starts: Ints, rows: Ints, weights: Floats, totals: Floats) -> None:
+    """Add up the weights of the rows that have each bucket."""
+    for at, row in enumerate(rows):
         for entry in entries[starts[row] : starts[row + 1]]:
-            totals[entry >> _SHIFT] += 1
+            totals[entry >> _SHIFT] += weights[at]
 
 
 @compiled
@@ -68,7 +68,7 @@ def descend(
     factors: Floats,
     rows: Ints,
     signs: Floats,
-    cost: float,
+    costs: Floats,
     seed: int,
 ) -> float:
     """Fit the weights in place, and return the bias.
@@ -84,7 +84,7 @@ def descend(
             if resting[at]:
                 resting[at] -= 1
                 continue
-            row, score = rows[at], bias
+            row, score, cost = rows[at], bias, costs[at]
             for kind in range(len(tables)):
                 table, total = tables[kind], np.float32(0)
                 for entry in entries[kind][starts[kind][row] : starts[kind][row + 1]]:

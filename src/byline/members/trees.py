@@ -25,14 +25,16 @@ class Trees:
     values: Floats  # of inner nodes too, so that a path can be split among its features
 
     @classmethod
-    def grow(cls, matrix: Floats, labels: Ints, classes: int, **settings: Any) -> "Trees":
+    def grow(
+        cls, matrix: Floats, labels: Ints, classes: int, weights: Floats | None = None, **settings: Any
+    ) -> "Trees":
         """`settings` are LightGBM's. The matrix holds no NaN."""
         import lightgbm
 
         task = {"objective": "binary"} if classes == 2 else {"objective": "multiclass", "num_class": classes}
         fixed = {"deterministic": True, "force_col_wise": True, "use_missing": False, "verbosity": -1}
         settings = {"num_threads": 1, "feature_pre_filter": False} | task | fixed | settings
-        data = lightgbm.Dataset(np.asarray(matrix, np.float32), labels)
+        data = lightgbm.Dataset(np.asarray(matrix, np.float32), labels, weight=weights)
         nodes: list[list[float]] = []
         grown = lightgbm.train(settings, data).dump_model()["tree_info"]
         roots = np.array([_flatten(tree["tree_structure"], nodes) for tree in grown], np.int32)

@@ -11,6 +11,10 @@ from byline.authors import BOT, GENDER, HUMAN, TYPE
 
 _ROUNDED = re.compile(r"\d(?:[.,]\d+)?[eE]\+(?:1\d|[2-9]\d)")
 _EPOCH = re.compile(r"\d{9,19}(?:\.\d*)?", re.ASCII)
+_COMPACT = re.compile(r"20\d\d[01]\d[0-3]\d[0-2]\d[0-5]\d[0-5]\d", re.ASCII)  # 20240305100000
+_AM_PM = re.compile(
+    r"(?<![\d:])(?P<hour>\d\d?)(?P<rest>(?::\d\d){1,2})\s?(?P<half>[ap])\.?m\b\.?", re.IGNORECASE
+)
 _SERIAL = re.compile(r"[34]\d{4}(?:\.\d+)?")  # a spreadsheet's count of days
 _DOTTED = re.compile(r"(\d\d?)\.(\d\d?)\.(\d{4})(.*)")  # always day first
 _NO_LABEL = {"", "n/a", "#n/a", "nan", "null", "?", "-", "xx-xx"}
@@ -99,7 +103,17 @@ def as_time(cell: str) -> str | None:
     if not (cell := cell.strip()):
         return None
     try:
-        if _EPOCH.fullmatch(cell) or is_rounded(cell):
+        if len(cell) == 20 and cell[4::3] == "--T::Z":  # written so already, as most are
+            datetime.fromisoformat(cell)
+            return cell
+        if ("M" in cell or "m" in cell) and (twelve_hours := _AM_PM.search(cell)):
+            hour = int(twelve_hours["hour"]) % 12 + 12 * (twelve_hours["half"] in "pP")
+            cell = (
+                f"{cell[: twelve_hours.start()]}{hour:02}{twelve_hours['rest']}{cell[twelve_hours.end() :]}"
+            )
+        if _COMPACT.fullmatch(cell):
+            time = datetime.fromisoformat(f"{cell[:8]}T{cell[8:]}")
+        elif _EPOCH.fullmatch(cell) or is_rounded(cell):
             seconds = float(cell)
             while seconds > 1e11:  # milli-, micro- or nanoseconds
                 seconds /= 1000

@@ -6,8 +6,8 @@ from typing import Any
 
 from byline.authors import Author, Post
 from byline.errors import BylineError
-from byline.readers.cells import as_language, as_text
-from byline.readers.parts import Name, drop_faulty
+from byline.readers.cells import as_language, as_text, as_texts
+from byline.readers.parts import Name, drop_faulty, read_times
 from byline.readers.skips import Skips
 
 
@@ -26,6 +26,8 @@ class Given:
         for number, given in enumerate(self._authors):
             if number in wanted:
                 author = replace(given, lang=as_language(given.lang or ""))
+                if len(given.times):
+                    author.times = read_times(as_texts(given.times), "The authors given", skips)
                 for at, reason in drop_faulty(author).items():
                     skips.bad(reason, f"{author.id}, post {at + 1}")
                 yield author

@@ -9,7 +9,7 @@ from byline.authors import Author, Image
 from byline.errors import BylineError
 from byline.readers.cells import as_language, as_time, is_rounded
 from byline.readers.options import Options
-from byline.readers.parts import Name, faults
+from byline.readers.parts import Name, faults, read_times
 from byline.readers.rows import Origin, Rows
 from byline.readers.skips import DELETED, DUPLICATE, NO_AUTHOR, NO_TEXT, Skips
 from byline.readers.spool import Cells, Spool
@@ -33,6 +33,7 @@ class Grouped:
         self._origins: list[Origin] = []
         self._facts: dict[str, dict[int, str]] = {"handle": {}, "group": {}}
         self._blanks: Counter[int] = Counter()
+        self._blank_times: dict[int, set[str]] = {}
         self._images: dict[int, dict[Image, None]] = {}
 
     @property
@@ -96,7 +97,8 @@ class Grouped:
                 lang=_majority(cells.get("lang", ())),
                 handle=self._facts["handle"].get(number),
                 platform=platform or None,
-                times=_times(cells.get("time", ()), origin, skips),
+                times=read_times(cells.get("time", ()), origin.name, skips),
+                other_times=sorted(filter(None, map(as_time, self._blank_times.get(number, ())))) or (),
                 images=[*self._images.get(number, ())] or (),
                 labels=self.traits.of(number),
                 columns={name: _distinct(cells.get(f"={name}", ())) for name in self._options.columns},
@@ -143,6 +145,8 @@ class Grouped:
                 (self._skips.expected if usual else self._skips.bad)(reason, rows.origin.at(rows.lines[row]))
             if reason == NO_TEXT:
                 self._blanks[number] += 1
+                if "time" in rows.cells:
+                    self._blank_times.setdefault(number, set()).add(rows.cells["time"][row])
             kept.append(not reason)
         return kept
 
@@ -167,18 +171,6 @@ def _majority(tags: Sequence[str]) -> str | None:
         if lang := as_language(tag):
             votes[lang] = votes.get(lang, 0) + count
     return max(sorted(votes), key=votes.__getitem__, default=None)  # a tie must not hang on the posts' order
-
-
-def _times(cells: Sequence[str], origin: Origin, skips: Skips) -> Sequence[str | None]:
-    times = [*map(as_time, cells)]
-    if None in times:
-        for cell in (cell for cell, time in zip(cells, times, strict=True) if time is None and cell.strip()):
-            skips.remarks.setdefault(
-                origin.name,
-                f"{origin.name}: times such as {cell[:40]!r} are unclear, so those posts have none. "
-                "Write them as 2024-03-15.",
-            )
-    return times if any(times) else ()
 
 
 def _distinct(cells: Sequence[str]) -> list[str]:

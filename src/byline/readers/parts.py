@@ -5,6 +5,7 @@ from typing import NamedTuple, Protocol
 
 from byline.authors import Author
 from byline.readers import limits
+from byline.readers.cells import as_time
 from byline.readers.skips import NO_TEXT, Skips
 
 TOO_LONG = f"post over {limits.POST_CHARACTERS:,} characters"
@@ -45,6 +46,21 @@ def drop_faulty(author: Author) -> dict[int, str]:
     """Take out the posts that cannot be scored, and return their `faults`."""
     if faulty := faults(author.texts):
         author.texts = [text for at, text in enumerate(author.texts) if at not in faulty]
+        blank = {time for at, time in enumerate(author.times) if time and faulty.get(at) == NO_TEXT}
+        author.other_times = sorted([*author.other_times, *blank]) or ()
         author.times = [time for at, time in enumerate(author.times) if at not in faulty]
         author.blanks += [*faulty.values()].count(NO_TEXT)
     return faulty
+
+
+def read_times(cells: Sequence[str], name: str, skips: Skips) -> Sequence[str | None]:
+    """One for each post, or none at all."""
+    times = [*map(as_time, cells)]
+    if None in times:
+        for cell in (cell for cell, time in zip(cells, times, strict=True) if time is None and cell.strip()):
+            skips.remarks.setdefault(
+                name,
+                f"{name}: times such as {cell[:40]!r} are unclear, so those posts have none. "
+                "Write them as 2024-03-15 14:30:00.",
+            )
+    return times if any(times) else ()

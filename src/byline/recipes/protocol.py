@@ -1,11 +1,20 @@
 """What a recipe declares. The trainer does the rest."""
 
-from collections.abc import Collection
-from typing import ClassVar, Protocol
+from collections.abc import Collection, Sequence
+from typing import ClassVar, NamedTuple, Protocol, runtime_checkable
 
 from byline.members.protocol import Member
 
 HOLDOUT = 1
+
+
+class BotKind(NamedTuple):
+    """Bots that have more in common with each other than with the rest, and get an expert of their own."""
+
+    name: str
+    sources: Collection[str]
+    prior: float  # how common it is taken to be, beside the other kinds
+    ngrams: bool = True  # whether its wording, and not only its style, is likely to recur
 
 
 class Recipe(Protocol):
@@ -23,3 +32,23 @@ class Recipe(Protocol):
 
     def members(self, lang: str, trait: str) -> dict[str, Member]:
         """New, unfitted members. The trainer weighs and calibrates them on their held-out scores."""
+
+
+@runtime_checkable
+class PortableRecipe(Recipe, Protocol):
+    """A recipe whose members work in any language, and whose models should carry to other platforms.
+
+    The trainer folds its text, weighs and holds out its sources, and fits one bot model for all its languages.
+    """
+
+    disguised: ClassVar[float]  # the share of slices that get other platforms' habits
+    longest_post: ClassVar[int]  # in characters: bots are told from this much of each post
+
+    @property
+    def bot_kinds(self) -> Sequence[BotKind]: ...
+
+    def expert(self, kind: BotKind) -> dict[str, Member]:
+        """New, unfitted members that tell this kind of bot from humans."""
+
+    def timing(self) -> Member:
+        """A new, unfitted member on the times of posts."""

@@ -10,7 +10,6 @@ from byline.assessment import Assessment, column
 from byline.authors import GENDER
 from byline.errors import BylineError
 from byline.explanation import explain_trait
-from byline.features.sampling import capped
 from byline.model import Model
 from byline.parallel import ordered_map
 
@@ -49,7 +48,10 @@ class Roster:
             row += [profile[trait], score]
             if (trait, profile[trait]) == self._flag:
                 keep = heapq.heappush if len(self._strongest) < self._evidence else heapq.heappushpop
-                keep(self._strongest, (score, -len(self._rows), trait, replace(one, author=capped(author))))
+                keep(
+                    self._strongest,
+                    (score, -len(self._rows), trait, replace(one, author=self._model.capped(author))),
+                )
         self._rows.append(row)
 
     def summary(self, workers: int | None) -> dict[str, Any]:

@@ -12,7 +12,7 @@ from byline.authors import BOT, GENDER, TYPE, UNSURE, Author
 from byline.errors import BylineError, warn
 from byline.estimation import estimate_from
 from byline.evaluation import Results, evaluate_from
-from byline.features.sampling import capped
+from byline.head import ANY_LANGUAGE
 from byline.intake import authors_of
 from byline.model import Model
 from byline.readers import Corpus
@@ -46,13 +46,16 @@ def summarise(
     flag = _checked(flag, model, traits, listed)
     plotted = {trait: _plotted(model, trait, flag) for trait in traits}
     roster = None if shareable else Roster(model, {trait: plotted[trait] for trait in listed}, flag, evidence)
-    tally = _Tally(plotted)
+    tally = _Tally(model, plotted)
 
     def noted(one: Assessment) -> Assessment:
         tally.add(one)
         if roster:
             roster.add(one)
         return one
+
+    def covered(lang: str) -> bool:
+        return any(model.head(lang, trait) for trait in traits)
 
     assessments = model.assess(authors, traits, false_flag_rate=false_flag_rate, workers=workers)
     tracked = progress.track(assessments, "Scoring", len(authors) if isinstance(authors, Sized) else None)
@@ -82,7 +85,7 @@ def summarise(
         "trained_on": len({*model.trained_on.tolist()} & {one.fingerprint for one in tally.labelled} - {0}),
         "model": {
             "recipe": model.about["recipe"],
-            "languages": [*model.languages],
+            "languages": sorted({*model.languages} - {ANY_LANGUAGE} | {*filter(covered, tally.languages)}),
             "false_flag_rate": false_flag_rate or model.rates.false_flag,
             "limits": model.limits(),
         },
@@ -91,8 +94,8 @@ def summarise(
 
 
 class _Tally:
-    def __init__(self, plotted: dict[str, list[str]]) -> None:
-        self._plotted = plotted
+    def __init__(self, model: Model, plotted: dict[str, list[str]]) -> None:
+        self._model, self._plotted = model, plotted
         self.posts = 0
         self.lengths = [0] * len(_LENGTHS)
         self.languages: Counter[str] = Counter()
@@ -109,7 +112,7 @@ class _Tally:
         if author.problem:
             self.problems.add(author.problem)
         if not self.answers.keys().isdisjoint(author.labels):
-            self.labelled.append(replace(one, author=capped(author)))
+            self.labelled.append(replace(one, author=self._model.capped(author)))
         for trait, answers in self.answers.items():
             answers[one.profile[trait]] += 1
             if (score := score_of(one, trait, self._plotted[trait])) is not None:

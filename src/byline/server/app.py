@@ -1,5 +1,6 @@
 """The HTTP interface. A request holds posts and options, and nothing that could name a file."""
 
+from dataclasses import replace
 from importlib.metadata import version
 from typing import Annotated, Any, Literal
 
@@ -8,28 +9,43 @@ from fastapi import APIRouter, FastAPI, Request, Response, Security
 from fastapi.exceptions import RequestValidationError
 from fastapi.responses import JSONResponse
 from fastapi.security import HTTPBearer
-from pydantic import BaseModel, ConfigDict, Field
+from pydantic import AfterValidator, BaseModel, ConfigDict, Field
 
-from byline.authors import Author
+from byline.authors import Author, Post
 from byline.errors import BylineError
 from byline.explanation import explain
 from byline.model import Model
 from byline.readers import limits, read
+from byline.readers.cells import as_time
 from byline.server.guard import guarded_route
 
 MAX_AUTHORS, MAX_MEGABYTES = 1000, 16
 _FAULTS_NAMED = 5
 
 Rate = Annotated[float, Field(gt=0, lt=1)]
+Text = Annotated[str, Field(max_length=limits.POST_CHARACTERS)]
 
 
 class Strict(BaseModel):
     model_config = ConfigDict(extra="forbid", strict=True)
 
 
+def _clear(time: str) -> str:
+    if not as_time(time.upper()):
+        raise ValueError("the time is unclear; write it as 2024-03-05T10:00:00Z")
+    return time.upper()
+
+
+class TimedPost(Strict):
+    text: Text
+    time: Annotated[str, AfterValidator(_clear)] = Field(
+        max_length=64, json_schema_extra={"format": "date-time"}
+    )
+
+
 class Feed(Strict):
     id: str = Field(min_length=1, max_length=1000)
-    posts: list[Annotated[str, Field(max_length=limits.POST_CHARACTERS)]] = Field(fail_fast=True)
+    posts: list[Text | TimedPost] = Field(fail_fast=True)
     lang: str | None = Field(None, max_length=35, description="A tag such as en-US. Default: detected.")
 
 
@@ -95,10 +111,10 @@ def create_app(
 
     @routes.get("/card")
     def card() -> dict[str, Any]:
-        """The model's card in Markdown, and its classes by language and trait."""
+        """The model's card in Markdown, and its classes by language and trait. `*` is any language."""
         classes = {
-            lang: {trait: head.classes for trait, head in known.heads.items()}
-            for lang, known in model.languages.items()
+            lang: {trait: head.classes for trait in model.traits() if (head := model.head(lang, trait))}
+            for lang in sorted({*model.languages, *model.validation})
         }
         return {"card": model.card(), "classes": classes}
 
@@ -126,8 +142,12 @@ def create_app(
 
 def _authors(feeds: list[Feed]) -> list[Author]:
     """As `read` makes them from files: blank posts dropped, languages detected."""
-    corpus = read([Author(feed.id, feed.posts, feed.lang) for feed in feeds])
+    corpus = read([replace(Author.of(feed.id, map(_post, feed.posts)), lang=feed.lang) for feed in feeds])
     return [*corpus.quietly()]
+
+
+def _post(post: str | TimedPost) -> Post:
+    return Post(post) if isinstance(post, str) else Post(post.text, time=post.time)
 
 
 def _json(value: Any) -> Response:

@@ -39,7 +39,7 @@ def kind_of(char: str) -> int:
 
 def learn(codes: Ints) -> None:
     """Make sure that the tables cover these code points."""
-    for code in [*map(ord, (" ", LINK, MENTION, HASHTAG, REPOST)), *_unmet(codes, KINDS)]:
+    for code in [*map(ord, (*" '\"#*", LINK, MENTION, HASHTAG, REPOST)), *_unmet(codes, KINDS)]:
         char = chr(code)
         FOLDED[code] = ord(char.lower()[0])
         if char.isalpha():

@@ -13,6 +13,7 @@ import numpy as np
 from byline.arrays import Ints, compiled, starts_of
 from byline.text import characters
 from byline.text.characters import KINDS, SPACE, in_word
+from byline.text.folding import fold_post
 
 _LINK, _MENTION, _HASHTAG, _REPOST = map(
     ord, (characters.LINK, characters.MENTION, characters.HASHTAG, characters.REPOST)
@@ -38,13 +39,13 @@ _FIRST_TWO[_LETTERS[:, 0] | 32, _LETTERS[:, 1]] = True
 _REPOST_WIDTH, _LINK_WIDTH, _MENTION_WIDTH = 100, 23, 16
 
 
-def normalise(texts: Sequence[str], *, keep_handles: bool = False) -> tuple[Ints, Ints]:
-    """The code points of all the normalised texts, and where each text starts."""
+def normalise(texts: Sequence[str], *, keep_handles: bool = False, fold: bool = False) -> tuple[Ints, Ints]:
+    """The code points of all the normalised texts, and where each text starts. `fold` adds `text.folding`."""
     texts = [text if text.isascii() and "&" not in text else _decoded(text) for text in texts]
     # Two blanks let the loop look ahead without checking for the end.
     codes = np.frombuffer("".join([*texts, "  "]).encode("utf-32-le", "surrogatepass"), np.uint32)
     characters.learn(codes)
-    return _normalise(codes, starts_of([*map(len, texts)]), KINDS, keep_handles)
+    return _normalise(codes, starts_of([*map(len, texts)]), KINDS, keep_handles, fold)
 
 
 def _decoded(text: str) -> str:
@@ -59,7 +60,7 @@ def _decoded(text: str) -> str:
 
 
 @compiled
-def _normalise(codes: Ints, starts: Ints, kinds: Ints, keep_handles: bool) -> tuple[Ints, Ints]:
+def _normalise(codes: Ints, starts: Ints, kinds: Ints, keep_handles: bool, fold: bool) -> tuple[Ints, Ints]:
     out = np.empty(len(codes), np.uint32)
     out_starts = np.zeros(len(starts), np.int64)
     size = 0
@@ -84,6 +85,8 @@ def _normalise(codes: Ints, starts: Ints, kinds: Ints, keep_handles: bool) -> tu
             out[size] = code
             size += 1
             at = after
+        if fold:
+            size = fold_post(out, first, size, kinds, keep_handles)
         size = _shorten_repost(out, first, size)
         if size > first and out[size - 1] == _BLANK:
             size -= 1

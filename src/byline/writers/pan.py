@@ -89,8 +89,8 @@ class PanWriter:
                 answers[trait] = BOT
             elif profile[trait] is None:
                 self.guessed[trait] += 1
-                covered = self.model.heads(trait)
-                answers[trait] = str(self.model.commonest(lang if lang in covered else min(covered), trait))
+                covered = lang if self.model.head(lang, trait) else min(self.model.heads(trait))
+                answers[trait] = str(self.model.commonest(covered, trait))
             else:
                 answers[trait] = str(profile[trait])
         if self.format != "pan2018":

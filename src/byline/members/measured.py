@@ -1,0 +1,95 @@
+"""Trees or a small network on named measures of a feed, learned from feeds of every length."""
+
+from dataclasses import astuple, dataclass, field
+from typing import Any, Literal, Self
+
+import numpy as np
+
+from byline.arrays import Floats
+from byline.features.feeds import Feeds
+from byline.features.ngrams import Ngrams
+from byline.features.style import Style
+from byline.features.timing import UNKNOWN, Timing
+from byline.features.word_frequency import WordFrequency
+from byline.members.perceptron import Perceptron
+from byline.members.protocol import Evidence, Examples, Measures, State
+from byline.members.trees import Trees
+
+_LEARNERS: dict[str, Any] = {"trees": Trees, "perceptron": Perceptron}
+
+
+@dataclass
+class MeasureLearner:
+    """A feed whose measures are NaN gets no vote."""
+
+    measures: Style | Timing
+    learner: Literal["trees", "perceptron"]
+    settings: dict[str, Any] = field(default_factory=dict)
+    fitted_: Trees | Perceptron = field(init=False, repr=False)
+    typical_: dict[str, list[float]] = field(init=False, repr=False)  # by class, each measure's median
+
+    def fit(self, examples: Examples) -> None:
+        matrix, labels = self._measure(examples.feeds), examples.labels
+        grow, classes = _LEARNERS[self.learner].grow, len(examples.classes)
+        self.fitted_ = grow(matrix, labels, classes, examples.weights, seed=examples.seed, **self.settings)
+        self.typical_ = {
+            examples.classes[label]: np.median(matrix[examples.whole & (labels == label)], axis=0).tolist()
+            for label in np.unique(labels[examples.whole])
+        }
+
+    def _measure(self, feeds: Feeds) -> Floats:
+        return feeds.shared(self.measures)[feeds.rows]
+
+    def score(self, feeds: Feeds) -> Floats:
+        matrix = self._measure(feeds)
+        voted = ~np.isnan(matrix[:, 0])
+        found = self.fitted_.score(matrix[voted])
+        scores = np.full((len(matrix), found.shape[1]), np.nan)
+        scores[voted] = found
+        return scores
+
+    def explain(self, feed: Feeds) -> Evidence:
+        values = self._measure(feed)[0]
+        constant, moved = self.fitted_.contributions(values)
+        if np.isnan(values[0]):
+            return Evidence(constant * np.nan)
+        unknown = values == UNKNOWN  # there is no sentence for these
+        constant, moved = constant + moved[unknown].sum(axis=0), moved * ~unknown[:, None]
+
+        def describe(at: int) -> tuple[str, dict[str, str]]:
+            sentence, written = self.measures.phrases[at]
+            typical = {
+                name: written(medians[at]) for name, medians in self.typical_.items() if medians[at] >= 0
+            }
+            return sentence.format(written(values[at])), typical
+
+        return Evidence(constant, measures=[Measures(self.measures.names, moved, describe)])
+
+    def state(self) -> State:
+        settings: dict[str, Any] = {"learner": self.learner, "classes": [*self.typical_]}
+        arrays = self.fitted_.arrays() | {"typical": np.array([*self.typical_.values()])}
+        if isinstance(self.measures, Timing):
+            return State("timing", settings, arrays)
+        style = self.measures
+        settings |= {
+            "repeats": [[name, astuple(ngrams)] for name, ngrams in style.repeats],
+            "prose": style.prose,
+        }
+        parts = (
+            {"frequency": State("frequency", arrays=dict(vars(style.frequency)))} if style.frequency else {}
+        )
+        return State("style", settings, arrays, parts)
+
+    @classmethod
+    def restore(cls, state: State) -> Self:
+        measures = Timing() if state.kind == "timing" else _style(state)
+        member, arrays = cls(measures, state.settings["learner"]), dict(state.arrays)
+        member.typical_ = dict(zip(state.settings["classes"], arrays.pop("typical").tolist(), strict=True))
+        member.fitted_ = _LEARNERS[member.learner](**arrays)
+        return member
+
+
+def _style(state: State) -> Style:
+    repeats = tuple((name, Ngrams(*ngrams)) for name, ngrams in state.settings["repeats"])
+    frequency = WordFrequency(**state.parts["frequency"].arrays) if state.parts else None
+    return Style(repeats, state.settings["prose"], frequency)
