@@ -1,25 +1,23 @@
 """`train --from` for gender on PAN 2015 English: `python -m benchmarks.adaptation`.
 
-The bundled model has learned from PAN 2015, so the base here is its recipe on the other two sources.
+The bundled model has learned from PAN 2015, so the base here is its recipe on the other sources.
 """
 
 import warnings
 
-import numpy as np
-
 import byline
-from benchmarks import corpora
+from benchmarks import bundle, corpora, sources
 from benchmarks.accuracy import answers
 from benchmarks.rivals import labels_of
-from benchmarks.robustness import everyone, trained_without
 from benchmarks.tables import show
 
 
 def main():
     warnings.simplefilter("ignore", byline.BylineWarning)
-    pool = everyone("en")
-    held = np.array([author.source == "pan15" for author in pool.authors])
-    base, task = trained_without(pool, held, "en-pan15-gender", ["gender"]), corpora.load("pan15", "en")
+    pool = [author for author in sources.for_gender() if author.lang == "en"]
+    held = {author.group for author in pool if author.source == "pan15"}
+    base = bundle.gender_model([author for author in pool if author.group not in held])
+    task = corpora.load("pan15", "en")
     right = {"Unadapted": 0, "Trained from nothing": 0, "Adapted": 0}
     for fold in range(corpora.FOLDS):
         training, testing = task.take(task.folds != fold).authors, task.take(task.folds == fold).authors

@@ -1,49 +1,65 @@
-"""Rebuilds the bundled model: `python -m benchmarks.bundle`."""
+"""Rebuilds the bundled model: `python -m benchmarks.bundle`, after `python -m benchmarks.neural_imitators`."""
 
+from collections import defaultdict
 from dataclasses import replace
+from pathlib import Path
 
 import byline
-from benchmarks import corpora
+from benchmarks import sources
+from byline.features.word_frequency import WordFrequency
 from byline.model import BUNDLED
+from byline.recipes.protocol import BotKind
 
-# Bots are PAN 2019's alone. The other corpora add humans, so that no habit of one collection means "human".
-SOURCES = {"en": ("pan19", "pan18", "pan15"), "es": ("pan19", "pan18", "pan15"), "ar": ("pan18",)}
+KINDS = (
+    BotKind("feed or template", ("pan", "honeypot", "mastodon", "reddit-threads", "grammars"), 0.7),
+    BotKind("language model", ("botornot", "moltbook", "personas"), 0.15),
+    BotKind(
+        "imitator",
+        ("word-chains", "letter-chains", "character-lstm", "word-lstm", "gpt2"),
+        0.15,
+        ngrams=False,
+    ),
+)
 
-DATA = """\
-The training sets of the PAN author-profiling shared tasks at CLEF (Rangel, Rosso and colleagues, pan.webis.de),
-labelled by their organisers:
-
-| Corpus | Authors | Used for |
-| --- | --- | --- |
-| PAN 2019 (Zenodo 3692340) | en 4,120; es 2,400 | bots, humans and gender |
-| PAN 2018 (Zenodo 3746006) | en 3,000; es 3,000; ar 1,500 | gender, and more humans |
-| PAN 2015 (Zenodo 3745945) | en 152; es 100 | gender, and more humans |
-
-Their terms are for research use. Take that to cover this model too; for other uses, train on data of your own."""
+# Of the presumed humans. Reading those that score highest shows more than this many to be feeds and templates.
+HIDDEN_BOTS = 0.007
 
 LIMITS = [
-    '"Bot" means what it means in PAN 2019: news and job feeds, templates, quote accounts and spam accounts.',
-    "The data are Twitter's, from before 2020.",
-    "Nothing is claimed about accounts written by language models.",
+    '"Bot" means that a program writes or posts for the account: a feed, a template, a spammer, a language model or '
+    "an imitator. A person who lets an app post headlines, or a chatbot write, looks the same.",
+    "A kind of bot that it has not met is mostly missed, and may be called `human`.",
     "Probabilities assume that the classes are equally common. `byline estimate` finds their real shares.",
     "Gender is binary, female or male, because the corpora have it so.",
+    "Arabic gender has one corpus, so its error rate was checked across regions and not across platforms.",
 ]
 
 
-def source(corpus, lang):
-    """A corpus's authors with the labels that the bundled model learns. The other corpora hold humans only."""
-    authors = corpora.load(corpus, lang).authors
-    if corpus == "pan19":
-        return authors
-    kind = {"type": "human"} if "pan19" in SOURCES[lang] else {}
-    return [replace(author, labels=kind | {"gender": author.labels["gender"]}) for author in authors]
+def bot_model(authors, counted, base=None):
+    frequency = WordFrequency.count([text for author in counted for text in sorted({*author.texts})])
+    # PAN 2018 and 2019 come from one collection of accounts, so neither is a new source to the other.
+    authors = [replace(one, source="pan") if one.source in ("pan18", "pan19") else one for one in authors]
+    return byline.train(
+        authors, bot_kinds=KINDS, word_frequency=frequency, hidden_bots=HIDDEN_BOTS, base=base
+    )
+
+
+def gender_model(authors):
+    """Each source gives as many women as men. Weights alone leave a linear model leaning to the larger class."""
+    cells = defaultdict(list)
+    for author in authors:
+        cells[author.source, author.lang, author.labels["gender"]].append(author)
+    even = [
+        author
+        for (source, lang, _), cell in cells.items()
+        for author in cell[: min(len(cells[source, lang, gender]) for gender in ("female", "male"))]
+    ]
+    return byline.train(even)
 
 
 def main():
-    model = byline.train(
-        [author for lang in SOURCES for corpus in SOURCES[lang] for author in source(corpus, lang)]
-    )
-    model.about |= {"data": DATA, "limits": LIMITS}
+    model = bot_model(sources.for_type(), sources.for_word_counts(), base=gender_model(sources.for_gender()))
+    data = Path(__file__).with_name("bundled_data.md").read_text(encoding="utf-8").strip()
+    model.about |= {"data": data, "limits": LIMITS, "adapted": False}
     model.save(BUNDLED)
     print(model.card())
 
