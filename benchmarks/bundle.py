@@ -22,7 +22,7 @@ KINDS = (
 )
 
 # Of the presumed humans. Reading those that score highest shows more than this many to be feeds and templates.
-HIDDEN_BOTS = 0.007
+HIDDEN_BOTS = 0.005
 
 LIMITS = [
     '"Bot" means that a program writes or posts for the account: a feed, a template, a spammer, a language model or '

@@ -67,63 +67,70 @@ class Plan:
 
 
 def fit_head(plan: Plan, data: Labelled) -> Head:
-    feeds, labels, classes, accounts, familiar = data
-    knots, sources = knots_for(feeds.lengths), _sources(feeds)
+    knots, sources = knots_for(data.feeds.lengths), _sources(data.feeds)
     examples, authors, natural = _examples(plan, data, sources, knots)
-    accused = classes.index(BOT) if BOT in classes else None
-    together = blocks(labels == accused, sources, accounts) if plan.portable and BOT in classes else accounts
-    folds = assign_folds(
-        labels, together, _PARTS if plan.recipe.folds == HOLDOUT else plan.recipe.folds, plan.seed
-    )
     roles = _roles(plan, examples)
-    members, scores, held = _cross_validate(plan, roles, examples, folds[authors], natural)
-    examples, authors, whole = examples.take(held), authors[held], examples.whole[held]
+    members, scores, held = _cross_validate(plan, roles, examples, _folds(plan, data, sources)[authors], natural)
+
+    examples, authors = examples.take(held), authors[held]
+    roles = [role._replace(rows=role.rows[held]) for role in roles]
     bands = between(knots, examples.feeds.lengths).argmax(axis=1)
-    importance = _importance(examples, bands, class_shares(labels, sources)) if sources.any() else None
+    importance = _importance(examples, bands, class_shares(data.labels, sources)) if sources.any() else None
     calibrate = Calibrator(replace(examples, weights=importance), knots, adapting=bool(plan.base))
-    held_roles = [role._replace(rows=role.rows[held]) for role in roles]
-    member, views = combine(held_roles, members, scores, calibrate, plan.recipe.image_weight)
-    calibrated, *untimed = np.nan_to_num(views)  # where no member has a vote, the odds are even
+    member, views = combine(roles, members, scores, calibrate, plan.recipe.image_weight)
+    views = np.nan_to_num(views)  # where no member has a vote, the odds are even
 
-    def by_author(values: Floats) -> Floats:
-        return softmax(mean_by_owner(values[whole], authors[whole]))
+    probabilities = softmax(views).astype(np.float32)
+    labels, accounts, origins, bands = map(_narrowed, (examples.labels, examples.accounts, sources[authors], bands))
+    untimed = probabilities[1] if TIMING in members else None
+    held_out = HeldOut(probabilities[0], labels, accounts, origins, bands, untimed)
+    before = scores[TEXT][examples.whole, 0] if plan.base else None
+    return Head(
+        member,
+        plan.trait,
+        data.classes,
+        knots,
+        held_out,
+        _validation(plan, data, authors[examples.whole], views[0, examples.whole], before),
+        data.familiar,
+        plan.longest_post,
+        uses_times=TIMING in members or bool(plan.base and plan.base.uses_times),
+        hidden_bots=_hidden_bots(plan, data.classes, held_out.take(bands >= len(knots) // 2)),
+    )
 
-    judged, stated = np.unique(authors), by_author(calibrated)
-    before = by_author(scores[TEXT][:, 0]) if plan.base else None
 
-    def validate(wanted: Bools) -> dict[str, Any]:
-        truths, owners = labels[judged][wanted], accounts[judged][wanted]
-        found = summarise(stated[wanted], truths, owners, classes)
-        found["largest_account"] = int(np.bincount(accounts)[owners].max())
+def _folds(plan: Plan, data: Labelled, sources: Ints) -> Ints:
+    together = data.accounts
+    if plan.portable and {BOT, HUMAN} <= {*data.classes}:
+        together = blocks(data.labels != data.classes.index(HUMAN), sources, data.accounts)
+    count = _PARTS if plan.recipe.folds == HOLDOUT else plan.recipe.folds
+    return assign_folds(data.labels, together, count, plan.seed)
+
+
+def _validation(plan: Plan, data: Labelled, owners: Ints, scores: Floats, before: Floats | None) -> dict[str, Any]:
+    """The results on whole feeds, from the scores of their windows; `before` are the base's."""
+    judged = np.unique(owners)
+    stated, labels, accounts = softmax(mean_by_owner(scores, owners)), data.labels[judged], data.accounts[judged]
+
+    def results(wanted: Bools) -> dict[str, Any]:
+        found = summarise(stated[wanted], labels[wanted], accounts[wanted], data.classes)
+        found["largest_account"] = int(np.bincount(data.accounts)[accounts[wanted]].max())
         if before is not None:
-            interval = accuracy_interval(before[wanted].argmax(axis=1) == truths, owners)
+            right = mean_by_owner(before, owners).argmax(axis=1) == labels
+            interval = accuracy_interval(right[wanted], accounts[wanted])
             found["before"] = dict(zip(("accuracy", "low", "high"), interval, strict=True))
         return found
 
-    validation = validate(np.ones(len(judged), bool))
+    validation = results(np.ones(len(judged), bool))
     if plan.lang == ANY_LANGUAGE:
-        langs = np.array([feeds.authors[at].lang or UNKNOWN_LANGUAGE for at in judged])
+        langs = np.array([data.feeds.authors[at].lang or UNKNOWN_LANGUAGE for at in judged])
         spoken = sorted(lang for lang, count in Counter(langs.tolist()).items() if count >= MIN_AUTHORS)
-        validation["languages"] = {lang: validate(langs == lang) for lang in spoken}
-    numbers = {
-        "labels": examples.labels,
-        "accounts": examples.accounts,
-        "sources": sources[authors],
-        "bands": bands,
-    }
-    held_out = HeldOut(
-        softmax(calibrated).astype(np.float32),
-        **{name: _narrowed(column) for name, column in numbers.items()},
-        untimed=softmax(untimed[0]).astype(np.float32) if untimed else None,
-    )
-    uses_times = TIMING in members or bool(plan.base and plan.base.uses_times)
-    hidden_bots = 0.0
-    if accused is not None:  # longer feeds show them best
-        hidden_bots = max(
-            plan.hidden_bots, mislabelled_share(held_out.take(bands >= len(knots) // 2), accused)
-        )
-    reading = familiar, plan.longest_post, uses_times
-    return Head(member, plan.trait, classes, knots, held_out, validation, *reading, hidden_bots)
+        validation["languages"] = {lang: results(langs == lang) for lang in spoken}
+    return validation
+
+
+def _hidden_bots(plan: Plan, classes: tuple[str, ...], longer_feeds: HeldOut) -> float:
+    return max(plan.hidden_bots, mislabelled_share(longer_feeds, classes.index(BOT))) if BOT in classes else 0.0
 
 
 def _examples(plan: Plan, data: Labelled, sources: Ints, knots: Ints) -> tuple[Examples, Ints, Bools]:

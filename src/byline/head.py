@@ -23,6 +23,8 @@ from byline.validation.thresholds import NEVER, fixed_sequence, neyman_pearson
 ANY_LANGUAGE, UNKNOWN_LANGUAGE = "*", "und"
 _SETTINGS = ("trait", "classes", "validation", "longest_post", "uses_times", "hidden_bots")
 _LEAST_SURE = 0.6  # a near toss-up is no answer, even where the error rate has room for it
+# A headline or a game's score from a person reads as a bot's, and platforms differ most in how common those are.
+_FEW_POSTS, _LEAST_SURE_OF_FEW = 5, 0.95
 _LEAST_SURE_HUMAN = 0.7  # a new kind of bot is called human more often than held-out ones can show
 
 
@@ -90,6 +92,9 @@ class Head:
         """By knot and class: what the likeliest class's probability must be above to be said."""
         if rates not in self.known_thresholds:
             found = np.array([self._thresholds_at(band, rates) for band in range(len(self.knots))])
+            if BOT in self.classes:
+                few = self.knots < _FEW_POSTS, self.classes.index(BOT)
+                found[few] = np.maximum(found[few], _LEAST_SURE_OF_FEW)
             self.known_thresholds[rates] = np.maximum(found, _LEAST_SURE)
         return self.known_thresholds[rates]
 

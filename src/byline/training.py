@@ -112,13 +112,13 @@ class _Trainer:
         for trait in self.traits:
             names = np.array(_labels(authors, trait))
             groups = {ANY_LANGUAGE: np.arange(len(authors))} if self._is_shared(trait, names) else speakers
+            if "" in groups and (mute := int((names[groups[""]] != "").sum())):
+                self.failures.append(f"{trait} leaves out {mute:,} authors whose language cannot be told. See --lang.")
             for lang, rows in groups.items():
                 if lang and (
                     task := self._task(lang, trait, feeds.subset(rows), names[rows], accounts[rows])
                 ):
                     tasks.append(task)
-        if not tasks and not self.failures:
-            raise BylineError("No labelled author has text to tell the language from. Give it with --lang.")
         if tasks and self.makes_images and not any(plan.image() for plan, _ in tasks):
             raise BylineError(
                 "The classes of --images are those of no trait here. Name its folders as the labels are."

@@ -79,3 +79,10 @@ def test_times_saved_to_the_minute_do_not_look_punctual():
 def test_sampling_a_long_feed_keeps_its_rhythm():
     prolific = author([600 * turn + turn % 7 for turn in range(1500)])
     np.testing.assert_array_equal(measured(capped(prolific, fold=True)), measured(prolific))
+
+
+def test_a_run_of_reposts_is_no_burst():
+    own = [7, 4000, 9000, 50_000, 90_000, 91_000]
+    spree = author([*own, *range(20_000, 20_100, 5)])
+    spree.texts[len(own) :] = ["RT @ana: so true"] * 20
+    np.testing.assert_array_equal(measured(spree), measured(author(own)))

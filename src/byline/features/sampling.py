@@ -8,7 +8,7 @@ from byline.arrays import Floats, Ints, starts_of
 from byline.authors import Author
 from byline.features.feeds import Feeds
 from byline.features.marks import marks_of
-from byline.features.timelines import MOST_TIMES
+from byline.features.timelines import MOST_TIMES, own_times
 from byline.text.posts import Posts
 
 MAX_POSTS = 1000
@@ -26,7 +26,7 @@ def capped(author: Author, fold: bool) -> Author:
         author,
         texts=[texts[at] for at in _shuffled(np.concatenate(prints))[:MAX_POSTS]],
         times=(),
-        other_times=sorted(filter(None, [*author.times, *author.other_times]))[-MOST_TIMES:],
+        other_times=sorted(own_times(author))[-MOST_TIMES:],
         blanks=blanks,
     )
 

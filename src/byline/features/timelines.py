@@ -12,18 +12,22 @@ LEAST_TIMES = 5  # fewer have no rhythm
 MOST_TIMES = 100  # the latest: several measures depend on the count, and training feeds have no more
 
 
+def own_times(author: Author) -> list[str]:
+    """A repost takes one tap, so a person's run of them would look like a program's burst."""
+    posts = zip(author.texts, author.times, strict=False)
+    return [*(time for text, time in posts if time and not text.startswith("RT @")), *author.other_times]
+
+
 def timelines_of(authors: Sequence[Author]) -> list[Ints]:
-    """Each author's latest times in seconds, earliest first."""
+    """The latest times of each author's own posts, in seconds, earliest first."""
     return [
-        _seconds([*author.times, *author.other_times])
+        _seconds(own_times(author))
         if len(author.times) + len(author.other_times) >= LEAST_TIMES
         else NO_TIMES
         for author in authors
     ]
 
 
-def _seconds(times: list[str | None]) -> Ints:
+def _seconds(times: list[str]) -> Ints:
     """Times are as the readers write them: 2024-03-05T10:00:00Z. NumPy wants them without the Z."""
-    return np.sort(np.array([*filter(None, times)], "S19").astype("datetime64[s]").astype(np.int64))[
-        -MOST_TIMES:
-    ]
+    return np.sort(np.array(times, "S19").astype("datetime64[s]").astype(np.int64))[-MOST_TIMES:]

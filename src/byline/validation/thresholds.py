@@ -1,10 +1,8 @@
 """Thresholds whose error rates hold with a stated confidence, from held-out accounts.
 
-| Rate | Method |
-| --- | --- |
-| of one class, given another's label | the Neyman-Pearson umbrella (Tong, Feng and Li, 2018), adjusted for label noise (Yao, Rava, Tong and James, 2023) |
-| of answers, wrong | fixed-sequence testing, as in Learn then Test (Angelopoulos et al., 2021) |
-"""  # noqa: E501
+How often one class gets another's label is bounded as in Neyman-Pearson classification, adjusted for label noise
+(Yao, Rava, Tong and James, 2023). How many answers are wrong is bounded by fixed-sequence testing.
+"""
 
 import numpy as np
 

@@ -105,7 +105,7 @@ function sections(found) {
     weighed(probability.toFixed(2), probability > 0.5, marked(item, []), aside(used ? member : `${member}, not counted`)),
   );
   const lists = [
-    ["Style", measures],
+    ["Style and timing", measures],
     [`Posts that point to ${found.toward}`, posts(found.posts[0])],
     [`Posts that point to ${found.against}`, posts(found.posts[1])],
     [`Items by probability of ${found.toward}`, votes],
