@@ -158,3 +158,13 @@ def test_a_plain_run_imports_nothing_heavy(posts, model):
     )
     assert '"type_p_bot"' in done.stdout
     assert not {"duckdb", "sklearn", "lightgbm", "pandas", "jinja2", "dask"} & {*done.stdout.split()}
+
+
+def test_the_file_on_standard_input_is_not_replaced(tmp_path, monkeypatch, capsys):
+    path, posts = tmp_path / "posts.csv", "author,text\nana,hello there\n"
+    path.write_text(posts)
+    with path.open() as stream:
+        monkeypatch.setattr("sys.stdin", stream)
+        assert run(["predict", "-", "-o", str(path)]) == 2
+    assert "would replace the input" in capsys.readouterr().err
+    assert path.read_text() == posts

@@ -14,7 +14,7 @@ from byline.readers.platforms import bluesky, mastodon, reddit, twitter
 from byline.readers.platforms.found import Finds, Found, dig
 from byline.readers.records import as_block, flattened, is_flat, unwrapped
 from byline.readers.rows import Origin, Rows
-from byline.readers.skips import NOT_A_POST, NoPosts, Skips
+from byline.readers.skips import NOT_A_POST, PRIVATE, NoPosts, Skips
 from byline.readers.tables import Table
 
 # A record with no nesting can be a platform's only if it has one of these.
@@ -24,6 +24,10 @@ _Post = tuple[int, Found, dict[str, Any]]  # with its line and its record
 
 
 def read_json(file: File, origin: Origin, options: Options, skips: Skips) -> Iterator[Rows]:
+    if file.suffix == ".js" and file.name.startswith("deleted-"):
+        raise NoPosts(
+            f"{file.label} holds posts that their author deleted, and byline reads none. Give the archive."
+        )
     with file.open_text(options.encoding) as stream:
         yield from Export(file, origin, options, skips).rows(read_records(stream, origin, skips))
 
@@ -72,6 +76,8 @@ class Export:
                         self._skips.expected(found, self._origin.at(line))
                     else:
                         posts.setdefault(platform, []).append((line, found, record))
+            elif self._all_plain and mastodon.is_private(record):
+                self._skips.expected(PRIVATE, self._origin.at(line))
             else:
                 lines.append(line)
                 rows.append(flattened(record))

@@ -2,6 +2,8 @@
 
 import re
 from collections.abc import Sequence
+from itertools import compress
+from operator import not_
 from typing import Any
 
 from byline.authors import GENDER, TYPE, Image
@@ -11,8 +13,9 @@ from byline.readers.columns import Columns, choose_columns, find_column, is_auth
 from byline.readers.files import File, Folder
 from byline.readers.grids import Block
 from byline.readers.options import Options
+from byline.readers.platforms.mastodon import NOT_PUBLIC
 from byline.readers.rows import Origin, Rows
-from byline.readers.skips import NoPosts, Skips
+from byline.readers.skips import PRIVATE, NoPosts, Skips
 
 # Collectors' tables, by columns that only they have.
 _EXPORTS = {
@@ -20,6 +23,7 @@ _EXPORTS = {
     "twitter": {"userscreenname", "userid", "timestamputc"},
     "4cat": {"threadid", "body", "timestamp", "id"},
 }
+_VISIBILITY = ("visibility", "reblogvisibility")
 
 
 def is_posts_header(options: Options, names: Sequence[str]) -> bool:
@@ -42,6 +46,8 @@ class Table:
     def rows(self, block: Block) -> Rows:
         if block.names != self._names:
             self._choose(block.names)
+        if self._visibility:
+            block = self._public(block)
         wanted = {role: name for role, name in self._roles.items() if role != "image"}
         cells = {role: as_texts(block.column(name)) for role, name in wanted.items()}
         self._complete_texts(block, cells)
@@ -68,8 +74,19 @@ class Table:
         spelled = {*map(plain, names)}
         self._platform = next((name for name, marks in _EXPORTS.items() if marks <= spelled), None)
         self._reposter = find_column(names, "repost_by_user_did")
+        self._visibility = [name for name in names if plain(name) in _VISIBILITY]
         self._others = {asked: name for asked in self.options.columns if (name := find_column(names, asked))}
         self._traits = self._trait_columns(names, columns) if self.options.labels else {}
+
+    def _public(self, block: Block) -> Block:
+        """Without the posts, and the boosts of posts, that were not for everyone to see."""
+        audiences = zip(*(as_texts(block.column(name)) for name in self._visibility), strict=True)
+        kept = [NOT_PUBLIC.isdisjoint(cell.strip().lower() for cell in cells) for cells in audiences]
+        for line in compress(block.lines, map(not_, kept)):
+            self.skips.expected(PRIVATE, self.origin.at(line))
+        return Block(
+            block.names, [*compress(block.lines, kept)], lambda name: [*compress(block.column(name), kept)]
+        )
 
     def _trait_columns(self, names: Sequence[str], columns: Columns) -> dict[str, str]:
         if self.options.traits is not None or self._platform:

@@ -1,6 +1,8 @@
 """Where an output goes and in what format, settled before any long work."""
 
-from collections.abc import Iterable
+import os
+import sys
+from collections.abc import Collection
 from pathlib import Path
 
 from byline.errors import BylineError
@@ -22,11 +24,22 @@ def choose_format(format: str | None, output: Path | None, terminal: bool) -> st
     raise BylineError(f"{output}: no format has that extension. Use .csv, .jsonl, .parquet or --format.")
 
 
-def protect_inputs(output: Path, inputs: Iterable[str | Path | None]) -> None:
+def protect_inputs(output: Path, inputs: Collection[str | Path | None]) -> None:
     """Stop if the output is an input, holds one, or is something already in an input's folder."""
     paths = [Path(given).expanduser() for given in inputs if given and given != "-"]
     refuse_overwriting(output, paths)
+    if "-" in inputs and _is_standard_input(output):
+        raise BylineError(
+            f"{output}: writing there would replace the input, which comes from it. Choose another -o."
+        )
     if output.is_file() or (output.is_dir() and any(output.iterdir())):
         for path in paths:
             if output.resolve().is_relative_to(path.resolve()):
                 raise BylineError(f"{output} is part of the input {path}. Give -o a place outside it.")
+
+
+def _is_standard_input(path: Path) -> bool:
+    try:
+        return path.is_file() and os.path.samestat(path.stat(), os.fstat(sys.stdin.fileno()))
+    except OSError:  # standard input is no file at all
+        return False

@@ -11,6 +11,9 @@ _EVERYONE = ("https://www.w3.org/ns/activitystreams#Public", "as:Public", "Publi
 _BREAK = re.compile(r"<(?:br|/p|/li|/blockquote|/pre|/h\d)\b[^<>]*>", re.IGNORECASE)
 _TAG = re.compile(r"</?[a-zA-Z][^<>]*>")
 _ADDRESS = re.compile(r"https?://([^/]+)/(?:users/|@)([^/]+)/?")
+NOT_PUBLIC = frozenset(
+    {"private", "direct", "limited", "followers", "specified"}
+)  # with its relatives' words
 
 
 def from_status(record: dict[str, Any]) -> Finds | None:
@@ -57,6 +60,10 @@ def from_activity(record: dict[str, Any], owner: Any) -> Finds | None:
             tuple(folder + rest for _, folder, rest in paths if folder),
         )
     ]
+
+
+def is_private(record: dict[str, Any]) -> bool:
+    return (from_status(record) or from_activity(record, None)) == [PRIVATE]
 
 
 def as_plain_text(content: Any) -> str:

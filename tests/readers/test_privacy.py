@@ -1,0 +1,52 @@
+"""What was not for everyone to see is never read, however it was saved."""
+
+import json
+
+import pandas as pd
+import pytest
+
+from byline import BylineError, read
+
+pytestmark = pytest.mark.filterwarnings("ignore::byline.BylineWarning")
+
+STATUSES = [
+    {"id": str(number), "visibility": visibility, "content": visibility, "account": {"acct": "ana@m.example"}}
+    for number, visibility in enumerate(["public", "direct", "unlisted", "private"])
+]
+NAMED = {"author_column": "account.acct", "text_column": "content", "lang": "en"}
+
+
+@pytest.mark.parametrize("suffix", ["csv", "parquet", "json", "frame"])
+def test_private_statuses_stay_out_of_every_container(suffix, tmp_path):
+    frame, path = pd.json_normalize(STATUSES), tmp_path / f"posts.{suffix}"
+    if suffix == "json":
+        path.write_text(json.dumps(STATUSES))
+    elif suffix != "frame":
+        getattr(frame, f"to_{suffix}")(path, index=False)
+    (author,) = corpus = read(frame if suffix == "frame" else path, **NAMED)
+    assert author.texts == ["public", "unlisted"]
+    assert corpus.skipped["not public"] == 2
+
+
+def test_a_table_of_private_posts_alone_says_so(tmp_path):
+    pd.json_normalize(STATUSES[1::2]).to_csv(tmp_path / "posts.csv", index=False)
+    with pytest.raises(BylineError, match="not public"):
+        read(tmp_path / "posts.csv", **NAMED)
+
+
+def test_naming_columns_opens_no_private_activity():
+    activities = [
+        {"type": "Create", "actor": "https://m.example/users/ana", "to": [to], "object": {"content": to}}
+        for to in ("Public", "https://m.example/users/bo")
+    ]
+    (author,) = read(activities, author_column="actor", text_column="object.content", lang="en")
+    assert author.texts == ["Public"]
+
+
+def test_deleted_tweets_are_refused_by_name(tmp_path):
+    (tmp_path / "account.js").write_text('window.YTD.account.part0 = [{"account": {"accountId": "7"}}]')
+    (path := tmp_path / "deleted-tweets.js").write_text(
+        'window.YTD.deleted_tweets.part0 = [{"tweet": {"full_text": "oops"}}]'
+    )
+    with pytest.raises(BylineError, match="deleted"):
+        read(path)
