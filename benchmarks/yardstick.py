@@ -2,7 +2,7 @@
 
 Each run trains a whole model without some authors, and asks it about them under default settings. The answers are
 kept in `work/yardstick`; delete that to train again. With no RUN it makes all that are missing, which takes
-about 45 minutes, and prints the tables.
+about half an hour, and prints the tables.
 """
 
 import json

@@ -73,8 +73,14 @@ def render(languages: Heads, rates: Rates, about: dict[str, Any]) -> str:
         _table(("Language", "Trait", "Classes", "Authors", "Accounts", "Accuracy"), results),
         f"## When it answers\n\nOn held-out accounts, with {CONFIDENCE:.0%} confidence: at most "
         f"{rates.false_flag:.1%} of humans are called `bot`, at most {rates.error:.0%} of bots are called "
-        f"`human`, and at most {rates.error:.0%} of any other trait's answers are wrong. A label is given above "
+        f"`human`, and at most {rates.error:.0%} of any other trait's answers are wrong (for gender, "
+        "among women and among men). A label is given above "
         f"these probabilities, and `unsure` below them. Feeds are sampled to {MAX_POSTS:,} posts.",
+        *(
+            f"The rate for `bot` takes {head.hidden_bots:.1%} of the accounts labelled human to be bots after all."
+            for _, _, head in heads
+            if head.hidden_bots >= 0.0005
+        ),
         _table(("Language", "Trait", "Label", "Posts: threshold"), thresholds),
         "## Limits\n\n" + "\n".join(f"- {limit}" for limit in limits(languages, about)),
     ]

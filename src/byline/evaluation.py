@@ -37,12 +37,17 @@ def evaluate_from(model: Model, assessments: Iterable[Assessment]) -> Results:
     for one in assessments:
         if any(trait in one.profile for trait in one.author.labels):
             by_language.setdefault(one.author.lang, []).append(one)
+    prints = [one.fingerprint for speakers in by_language.values() for one in speakers]
+    if seen := int(np.isin([*filter(None, prints)], model.trained_on).sum()):
+        warn(
+            f"The model was trained on {seen:,} of these {len(prints):,} authors, so the results flatter it."
+        )
     results: Results = {}
     for lang, speakers in by_language.items():
         heads = {trait: head for trait in model.traits() if (head := model.head(lang, trait))}
         if not heads:
             warn(f"{len(speakers):,} labelled authors were left out: {speakers[0].profile['note']}.")
-        elif judged := _judge_language(model, lang or UNKNOWN_LANGUAGE, heads, speakers):
+        elif judged := _judge_language(heads, speakers):
             results[lang or UNKNOWN_LANGUAGE] = judged
     if not results:
         raise BylineError(
@@ -52,13 +57,7 @@ def evaluate_from(model: Model, assessments: Iterable[Assessment]) -> Results:
     return results
 
 
-def _judge_language(
-    model: Model, lang: str, heads: dict[str, Head], speakers: list[Assessment]
-) -> dict[str, dict[str, Any]]:
-    if seen := int(np.isin([one.fingerprint for one in speakers if one.fingerprint], model.trained_on).sum()):
-        warn(
-            f"The model was trained on {seen:,} of these {len(speakers):,} {lang} authors, so the results flatter it."
-        )
+def _judge_language(heads: dict[str, Head], speakers: list[Assessment]) -> dict[str, dict[str, Any]]:
     accounts = link_accounts([one.author for one in speakers])
     results = {}
     for trait, head in heads.items():

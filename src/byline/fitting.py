@@ -70,7 +70,9 @@ def fit_head(plan: Plan, data: Labelled) -> Head:
     knots, sources = knots_for(data.feeds.lengths), _sources(data.feeds)
     examples, authors, natural = _examples(plan, data, sources, knots)
     roles = _roles(plan, examples)
-    members, scores, held = _cross_validate(plan, roles, examples, _folds(plan, data, sources)[authors], natural)
+    members, scores, held = _cross_validate(
+        plan, roles, examples, _folds(plan, data, sources)[authors], natural
+    )
 
     examples, authors = examples.take(held), authors[held]
     roles = [role._replace(rows=role.rows[held]) for role in roles]
@@ -81,7 +83,9 @@ def fit_head(plan: Plan, data: Labelled) -> Head:
     views = np.nan_to_num(views)  # where no member has a vote, the odds are even
 
     probabilities = softmax(views).astype(np.float32)
-    labels, accounts, origins, bands = map(_narrowed, (examples.labels, examples.accounts, sources[authors], bands))
+    labels, accounts, origins, bands = map(
+        _narrowed, (examples.labels, examples.accounts, sources[authors], bands)
+    )
     untimed = probabilities[1] if TIMING in members else None
     held_out = HeldOut(probabilities[0], labels, accounts, origins, bands, untimed)
     before = scores[TEXT][examples.whole, 0] if plan.base else None
@@ -107,10 +111,16 @@ def _folds(plan: Plan, data: Labelled, sources: Ints) -> Ints:
     return assign_folds(data.labels, together, count, plan.seed)
 
 
-def _validation(plan: Plan, data: Labelled, owners: Ints, scores: Floats, before: Floats | None) -> dict[str, Any]:
+def _validation(
+    plan: Plan, data: Labelled, owners: Ints, scores: Floats, before: Floats | None
+) -> dict[str, Any]:
     """The results on whole feeds, from the scores of their windows; `before` are the base's."""
     judged = np.unique(owners)
-    stated, labels, accounts = softmax(mean_by_owner(scores, owners)), data.labels[judged], data.accounts[judged]
+    stated, labels, accounts = (
+        softmax(mean_by_owner(scores, owners)),
+        data.labels[judged],
+        data.accounts[judged],
+    )
 
     def results(wanted: Bools) -> dict[str, Any]:
         found = summarise(stated[wanted], labels[wanted], accounts[wanted], data.classes)
@@ -130,7 +140,9 @@ def _validation(plan: Plan, data: Labelled, owners: Ints, scores: Floats, before
 
 
 def _hidden_bots(plan: Plan, classes: tuple[str, ...], longer_feeds: HeldOut) -> float:
-    return max(plan.hidden_bots, mislabelled_share(longer_feeds, classes.index(BOT))) if BOT in classes else 0.0
+    return (
+        max(plan.hidden_bots, mislabelled_share(longer_feeds, classes.index(BOT))) if BOT in classes else 0.0
+    )
 
 
 def _examples(plan: Plan, data: Labelled, sources: Ints, knots: Ints) -> tuple[Examples, Ints, Bools]:

@@ -113,7 +113,9 @@ class _Trainer:
             names = np.array(_labels(authors, trait))
             groups = {ANY_LANGUAGE: np.arange(len(authors))} if self._is_shared(trait, names) else speakers
             if "" in groups and (mute := int((names[groups[""]] != "").sum())):
-                self.failures.append(f"{trait} leaves out {mute:,} authors whose language cannot be told. See --lang.")
+                self.failures.append(
+                    f"{trait} leaves out {mute:,} authors whose language cannot be told. See --lang."
+                )
             for lang, rows in groups.items():
                 if lang and (
                     task := self._task(lang, trait, feeds.subset(rows), names[rows], accounts[rows])

@@ -31,4 +31,4 @@ def test_the_bundled_model_seldom_flags_another_corpus(corpora):
     authors = list(byline.read(corpora / "pan21"))
     for posts in (1, 10, 200):
         profiles = byline.load().predict(byline.Author(one.id, one.texts[:posts], "en") for one in authors)
-        assert sum(profile["type"] == "bot" for profile in profiles) <= 0.04 * len(authors)
+        assert sum(profile["type"] == "bot" for profile in profiles) <= 0.02 * len(authors)

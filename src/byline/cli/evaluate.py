@@ -14,6 +14,8 @@ from byline.cli.options import (
     names,
 )
 
+_FEW = 30  # authors, under which a language gets one line
+
 
 def evaluate(
     inputs: InputsArgument,
@@ -35,9 +37,17 @@ def evaluate(
     if json:
         print_json(results)
         return
-    for lang, by_trait in results.items():
-        for trait, found in by_trait.items():
-            _show(f"{trait} in {lang}", found)
+    rows = [(lang, trait, found) for lang, by_trait in results.items() for trait, found in by_trait.items()]
+    rows.sort(key=lambda row: -row[2]["authors"])
+    brief = [row for row in rows[1:] if row[2]["authors"] < _FEW]
+    for lang, trait, found in rows[: len(rows) - len(brief)]:
+        _show(f"{trait} in {lang}", found)
+    if brief:
+        counts = [
+            [lang, trait, found["authors"], round(found["accuracy"] * found["authors"])]
+            for lang, trait, found in brief
+        ]
+        print_table("Languages with few authors", ["lang", "trait", "authors", "right"], counts)
 
 
 def _show(title: str, found: dict[str, Any]) -> None:
