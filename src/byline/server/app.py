@@ -1,6 +1,5 @@
 """The HTTP interface. A request holds posts and options, and nothing that could name a file."""
 
-from dataclasses import replace
 from importlib.metadata import version
 from typing import Annotated, Any, Literal
 
@@ -11,7 +10,7 @@ from fastapi.responses import JSONResponse
 from fastapi.security import HTTPBearer
 from pydantic import AfterValidator, BaseModel, ConfigDict, Field
 
-from byline.authors import Author, Post
+from byline.authors import Author
 from byline.errors import BylineError
 from byline.explanation import explain
 from byline.model import Model
@@ -142,12 +141,14 @@ def create_app(
 
 def _authors(feeds: list[Feed]) -> list[Author]:
     """As `read` makes them from files: blank posts dropped, languages detected."""
-    corpus = read([replace(Author.of(feed.id, map(_post, feed.posts)), lang=feed.lang) for feed in feeds])
+    corpus = read([*map(_author, feeds)])
     return [*corpus.quietly()]
 
 
-def _post(post: str | TimedPost) -> Post:
-    return Post(post) if isinstance(post, str) else Post(post.text, time=post.time)
+def _author(feed: Feed) -> Author:
+    texts = [post if isinstance(post, str) else post.text for post in feed.posts]
+    times = [None if isinstance(post, str) else post.time for post in feed.posts]
+    return Author(feed.id, texts, feed.lang, times=times if any(times) else ())
 
 
 def _json(value: Any) -> Response:
