@@ -14,7 +14,6 @@ from byline.arrays import Floats
 from byline.assessment import Assessment
 from byline.authors import BOT, GENDER, HUMAN, TYPE, Author
 from byline.errors import BylineError, warn
-from byline.head import ANY_LANGUAGE
 from byline.intake import authors_of
 from byline.model import Model
 from byline.readers.labels import read_labels
@@ -177,13 +176,9 @@ class _Estimator:
         classes = self._model.classes(trait)
         stated, values = np.zeros((2, len(authors), len(classes)))
         sums = np.zeros((RESAMPLES, len(classes)))
-        own = self._model.heads(trait)
-        for lang, head in own.items():
-            rows = [
-                at
-                for at, one in enumerate(authors)
-                if trait not in one.gaps and lang == (one.lang if one.lang in own else ANY_LANGUAGE)
-            ]
+        heads = [None if trait in one.gaps else self._model.head(one.lang, trait) for one in authors]
+        for head in self._model.heads(trait).values():
+            rows = [at for at, own in enumerate(heads) if own is head]
             if rows:
                 columns = [classes.index(name) for name in head.classes]
                 cells = np.ix_(rows, columns)

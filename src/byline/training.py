@@ -73,7 +73,8 @@ def train(
     )
     # Folds already use every core. With one thread each, sums also come out the same on any number of them.
     with limited_to(workers), threadpool_limits(1, "blas"):
-        trainer.learn(labelled)
+        feeds = Feeds.of(labelled, fold=fold)
+        trainer.learn(feeds)
     if not trainer.languages:
         raise BylineError(" ".join(trainer.failures[:3]))
     for failure in trainer.failures:
@@ -81,7 +82,7 @@ def train(
     languages = {lang: dict(heads) for lang, heads in base.languages.items()} if base else {}
     for lang, heads in trainer.languages.items():
         languages.setdefault(lang, {}).update(heads)
-    prints = np.unique(np.concatenate([*trainer.prints, *([base.trained_on] if base else [])]))
+    prints = np.unique(np.concatenate([feed_prints(feeds), *([base.trained_on] if base else [])]))
     about = _inherited(base) | {"recipe": recipe.name, "seed": seed, "split": split, "adapted": bool(base)}
     return Model(languages, rates, about, prints, fold)
 
@@ -99,15 +100,13 @@ class _Trainer:
     hidden_bots: float
     checkpoint: Path | None
     languages: Heads = field(default_factory=dict)
-    prints: list[Ints] = field(default_factory=list)
     failures: list[str] = field(default_factory=list)
 
-    def learn(self, authors: list[Author]) -> None:
+    def learn(self, feeds: Feeds) -> None:
+        authors = feeds.authors
         langs = np.array([author.lang or "" for author in authors])
         speakers = {lang: np.flatnonzero(langs == lang) for lang in np.unique(langs).tolist()}
         accounts = self._accounts(authors, speakers.values())
-        feeds = Feeds.of(authors, fold=self.fold)
-        self.prints.append(feed_prints(feeds))
         tasks = []
         for trait in self.traits:
             names = np.array(_labels(authors, trait))
@@ -129,14 +128,14 @@ class _Trainer:
             head = self.languages.setdefault(plan.lang, {})[plan.trait] = fit_head(plan, labelled)
             _report(head, plan.lang, self.rates)
 
-    def _accounts(self, authors: list[Author], speakers: Iterable[Ints]) -> Ints:
+    def _accounts(self, authors: Sequence[Author], speakers: Iterable[Ints]) -> Ints:
         """Feeds are linked within each language; a `group` holds across them."""
         accounts = np.arange(len(authors))
         if not self.link:
             return accounts
         grouped = np.array([author.group is not None for author in authors])
         for rows in (np.flatnonzero(grouped), *(rows[~grouped[rows]] for rows in speakers)):
-            linked = link_accounts([authors[at] for at in rows])
+            linked = link_accounts([authors[at] for at in rows.tolist()])
             accounts[rows] = rows[np.unique(linked, return_index=True)[1]][linked]
         return np.unique(accounts, return_inverse=True)[1]
 

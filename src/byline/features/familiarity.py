@@ -15,15 +15,11 @@ _TWEET = 280
 # A model of this many languages, with this many authors each, rests on what languages share.
 _MANY_LANGUAGES, _SPEAKERS = 5, 30
 _LEAST_SPEAKERS = 10
-_OFTEN, _LENGTHS = (
-    (0.05, 0.5),
-    (120, 240, 480),
-)  # the edges of the grid of habits: shares of posts, and characters
+# The edges of the grid of habits: shares of posts, and characters.
+_OFTEN, _LENGTHS = (0.05, 0.5), (120, 240, 480)
 _SHOWS_HABITS, _TEACHES_HABITS = 5, 20  # posts; shorter feeds would fill cells by chance
-_LEAST_FOR_HABITS, _LEAST_IN_A_CELL = (
-    500,
-    0.005,
-)  # authors, to tell a rare cell from an unlucky one; and their share
+_LEAST_FOR_HABITS = 500  # authors, to tell a rare cell from an unlucky one
+_LEAST_IN_A_CELL = 0.005  # of those authors
 
 
 @dataclass(frozen=True)

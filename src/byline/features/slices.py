@@ -14,10 +14,8 @@ _LENGTHS = (1, 2, 5, 10, 20, 50, 100)
 _LONGEST = 200
 _ENOUGH, _MOST_COPIES = 1000, 5
 _JOINED = (1, 1, 1, 1, 1, 1, 1, 2, 4, 8)  # posts that a disguise may make one of, drawn evenly
-_THINNED, _TO_THE_MINUTE = (
-    0.3,
-    0.2,
-)  # shares of timelines: as a search finds them, and as spreadsheets save them
+# Shares of timelines: as a search finds them, and as spreadsheets save them.
+_THINNED, _TO_THE_MINUTE = 0.3, 0.2
 
 
 def knots_for(lengths: Ints) -> Ints:

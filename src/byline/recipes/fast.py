@@ -24,7 +24,7 @@ _BOOSTING = {
     "bin_construct_sample_cnt": 5000,
     "lambda_l2": 5.0,
 }
-# Few bots come with times, and larger trees learn when their collections were made.
+# Few bots come with times, so the trees are small.
 _TIMING = _BOOSTING | {"num_iterations": 90, "num_leaves": 8, "feature_fraction": 0.5, "max_bin": 63}
 _NETWORK = {"units": 96, "passes": 8, "noise": 0.6}
 

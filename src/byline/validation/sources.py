@@ -16,18 +16,16 @@ def _table(sources: Ints, labels: Ints, weights: Floats | None = None) -> Floats
 
 
 def source_weights(labels: Ints, sources: Ints, accounts: Ints, posts: Ints) -> Floats:
-    """A weight for each author, so that no large or lopsided source rules. A single source needs none.
+    """A weight for each author, so that no large or lopsided source rules.
 
     A source counts as the square root of its accounts, and its classes count equally. So do an account's feeds.
     """
-    if not np.ptp(sources):
-        return np.ones(len(labels))
-    feeds = np.unique(accounts * (sources.max() + 1) + sources, return_inverse=True, return_counts=True)
-    siblings = feeds[2][feeds[1]]
+    in_source = accounts * (sources.max() + 1) + sources
+    _, account, feeds = np.unique(in_source, return_inverse=True, return_counts=True)
+    siblings = feeds[account]
     totals = _table(sources, labels, siblings**-0.5)
-    each_class = np.sqrt(np.bincount(sources, np.minimum(posts / _FULL_FEED, 1) / siblings)) / (
-        totals > 0
-    ).sum(axis=1)
+    sizes = np.bincount(sources, np.minimum(posts / _FULL_FEED, 1) / siblings)
+    each_class = np.sqrt(sizes) / (totals > 0).sum(axis=1)
     return balanced(siblings**-0.5 * each_class[sources] / totals[sources, labels], labels)
 
 

@@ -10,6 +10,7 @@ from typing import Any
 
 from byline.authors import BOT, GENDER, TYPE, Profile
 from byline.errors import BylineError, warn
+from byline.head import UNKNOWN_LANGUAGE
 from byline.model import Model
 from byline.writers.columns import probability_columns
 
@@ -19,7 +20,6 @@ TRAITS = {
     "pan2019": (TYPE, GENDER),
     "pan2020": (TYPE,),
 }
-_NO_LANGUAGE = "und"
 # The folder may hold no marker file, so each answer says who wrote it.
 _SIGNATURE = " /><!-- byline -->\n"
 _NOT_IN_NAMES = re.compile(r"^\.|[%/\\:\x00-\x1f]")
@@ -63,7 +63,7 @@ class PanWriter:
 
     def write(self, profiles: Iterable[Profile], folder: Path) -> None:
         for profile in profiles:
-            author, lang = str(profile["author"]), str(profile["lang"] or _NO_LANGUAGE)
+            author, lang = str(profile["author"]), str(profile["lang"] or UNKNOWN_LANGUAGE)
             answers = {"id": author, "lang": lang} | self._answers(profile, lang)
             attributes = " ".join(f'{name}="{_attribute(value)}"' for name, value in answers.items())
             path = folder / _file_name(lang) / f"{_file_name(author)}.xml"
