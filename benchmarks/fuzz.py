@@ -12,12 +12,12 @@ from pathlib import Path
 import atheris
 
 with atheris.instrument_imports(include=["byline"], enable_loader_override=False):
-    import byline.readers.gathering
-    import byline.readers.grouping
+    import byline.io.grouping.grouped
+    import byline.io.loading
     from byline import BylineError
-    from byline.readers import read, read_labels
+    from byline.io import read, read_labels
 
-from tests.readers.look_alikes import RECORDS
+from tests.reading.look_alikes import RECORDS
 
 WORK = Path(__file__).parent.parent / "work" / "fuzz"
 SEEDS = [

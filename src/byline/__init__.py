@@ -10,8 +10,8 @@ if TYPE_CHECKING:
     from byline.estimation import estimate
     from byline.evaluation import evaluate
     from byline.explanation import explain
+    from byline.io import read
     from byline.model import Model, load
-    from byline.readers import read
     from byline.training import train
 
 # Each name is imported on first use, so that `byline --help` loads no numerical library.
@@ -26,7 +26,7 @@ _HOMES = {
     "evaluate": "evaluation",
     "explain": "explanation",
     "load": "model",
-    "read": "readers",
+    "read": "io",
     "train": "training",
 }
 __all__ = [

@@ -15,9 +15,9 @@ from byline.assessment import Assessment
 from byline.authors import BOT, GENDER, HUMAN, TYPE, Author
 from byline.errors import BylineError, warn
 from byline.intake import authors_of
+from byline.io import Corpus, Labels, read_labels
+from byline.io.grouping.parts import Name
 from byline.model import Model
-from byline.readers.labels import read_labels
-from byline.readers.parts import Name
 from byline.validation.metrics import RESAMPLES
 from byline.validation.prevalence import Share, corrected_shares, labelled_shares
 
@@ -52,7 +52,9 @@ def estimate(
     """
     chosen = model.traits(traits)
     assessments = model.assess(authors_of(authors, columns=columns_for(by)), chosen, workers=workers)
-    return estimate_from(model, assessments, traits=chosen, by=by, labels=labels)
+    encoding = authors.labels_encoding if isinstance(authors, Corpus) else "utf-8"
+    sheet = read_labels(labels, [TYPE, *chosen], encoding) if labels else None
+    return estimate_from(model, assessments, traits=chosen, by=by, sheet=sheet)
 
 
 def columns_for(by: str | None) -> tuple[str, ...]:
@@ -70,10 +72,9 @@ def estimate_from(
     *,
     traits: Sequence[str] | None = None,
     by: str | None = None,
-    labels: str | Path | None = None,
+    sheet: Labels | None = None,
 ) -> dict[str, Any]:
     traits = model.traits(traits)
-    sheet = read_labels(labels, [TYPE, *traits]) if labels else None
     names: list[Name] = []
     everyone: list[_Counted] = []
     groups: dict[str, list[_Counted]] = {}
@@ -90,7 +91,7 @@ def estimate_from(
         sheet.select(names)  # refuses labels that fit nobody, or whose ids were rounded
         for notice in sheet.notices():
             warn(notice)
-    estimator = _Estimator(model, traits, _labelled_traits(everyone, traits, labels) if labels else [])
+    estimator = _Estimator(model, traits, _labelled_traits(everyone, traits, sheet.name) if sheet else [])
     result = estimator.shares(everyone)
     if by:
         if not groups:

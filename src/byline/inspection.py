@@ -7,7 +7,7 @@ from typing import Any
 
 from byline import progress
 from byline.authors import Author
-from byline.readers import Corpus
+from byline.io import Corpus
 
 _EXAMPLES = 10
 
@@ -24,7 +24,14 @@ def inspect_corpus(corpus: Corpus) -> dict[str, Any]:
         if author.labels:
             labelled.setdefault(lang, []).append(_for_linking(author))
     return {
-        "inputs": [{"file": at.name, "format": at.format, "columns": at.columns} for at in corpus.origins],
+        "inputs": [
+            {
+                "file": at.name,
+                "format": ", ".join(filter(None, (at.layout, at.format))),
+                "columns": at.columns,
+            }
+            for at in corpus.origins
+        ],
         "authors": len(sizes),
         "posts": sum(sizes),
         "images": images,

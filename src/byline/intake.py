@@ -7,9 +7,10 @@ from typing import Any
 
 from byline.authors import Author
 from byline.errors import BylineError
-from byline.readers import Corpus, read
-from byline.readers.cells import as_texts, as_time
-from byline.readers.language import detect_language
+from byline.io import Corpus, read
+from byline.io.cells import as_texts
+from byline.io.language import detect_language
+from byline.io.times import as_times
 
 
 def authors_of(given: Any, **reading: Any) -> Iterable[Author]:
@@ -24,5 +25,5 @@ def _completed(author: Author) -> Author:
             f"Expected authors, not {type(author).__name__}. Pass the input through byline.read."
         )
     if len(author.times):  # a program may give them in any form, and scoring reads one
-        author = replace(author, times=[*map(as_time, as_texts(author.times))])
+        author = replace(author, times=as_times(as_texts(author.times)))
     return author if author.lang else replace(author, lang=detect_language(author.texts))

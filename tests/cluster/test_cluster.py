@@ -96,7 +96,7 @@ def test_a_dask_frame_gives_the_results_of_one_machine(client, small_model, post
 
 
 @pytest.mark.filterwarnings("ignore::byline.BylineWarning")
-@pytest.mark.parametrize("stage", ["_deal", "_score_part"])
+@pytest.mark.parametrize("stage", ["_split", "_score_part"])
 def test_a_worker_killed_midway_changes_nothing(client, small_model, folder, expected, tmp_path, stage):
     mark = tmp_path / "killed"
 

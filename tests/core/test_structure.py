@@ -7,7 +7,7 @@ import byline
 
 PACKAGE = Path(byline.__file__).parent
 # Each may import only those before it. docs/code.md has the same order.
-ORDER = """errors progress parallel arrays authors files text readers intake features validation members recipes
+ORDER = """errors progress parallel arrays authors files text io intake features validation members recipes
 migrations store head assessment card model image_training blending fitting training classifier evaluation estimation
 explanation inspection writers report server cluster cli __main__""".split()  # noqa: SIM905
 

@@ -11,7 +11,7 @@ from byline.cli.options import InputsArgument, JsonOption, ModelOption, TraitsOp
 from byline.errors import BylineError
 
 if TYPE_CHECKING:
-    from byline.readers import Corpus
+    from byline.io import Corpus
 
 _POSTS_SHOWN, _CELL = 20, 30_000
 

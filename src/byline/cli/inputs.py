@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any
 from cyclopts import Group, Parameter
 
 if TYPE_CHECKING:
-    from byline.readers import Corpus
+    from byline.io import Corpus
 
 
 @Parameter(name="*", group=Group("Reading"), negative=())
@@ -37,7 +37,9 @@ class Reading:
     lang
         The language of every author, in place of tags and detection.
     encoding
-        The encoding of text files.
+        The encoding of text files that have no byte-order mark.
+    labels_encoding
+        The encoding of a file of labels, if it differs.
     strict
         Stop at a bad record instead of skipping it.
     """
@@ -52,11 +54,12 @@ class Reading:
     group_column: str | None = None
     lang: str | None = None
     encoding: str = "utf-8"
+    labels_encoding: str | None = None
     strict: bool = False
 
     def read(self, inputs: Sequence[str | PathLike[str]], **more: Any) -> "Corpus":
         """`byline.read` with these options. Conflicting labels are refused; pass `labels=False` to ignore them."""
-        from byline.readers import read
+        from byline.io import read
 
         corpus = read(*inputs, **asdict(self), **more)
         corpus.refuse_conflicts()

@@ -21,7 +21,7 @@ def inspect(
 ) -> None:
     """Show how the input is read: format, columns, authors, languages, labels and what was skipped."""
     from byline.inspection import inspect_corpus
-    from byline.readers import read
+    from byline.io import read
 
     # Not `Reading.read`, which refuses the conflicts that this command is there to show.
     corpus = read(*inputs, truth=truth, traits=names(traits), times=False, **asdict(reading or Reading()))

@@ -1,135 +1,111 @@
-"""Reading in two halves. Each source is dealt into buckets by author; each bucket then becomes a corpus."""
+"""Reading in two halves. Each source is split into buckets by author; each bucket then becomes a corpus."""
 
-from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
 from zlib import crc32
 
 from byline.errors import BylineError
-from byline.readers.cells import as_language
-from byline.readers.corpus import Corpus
-from byline.readers.files import File, Scratch
-from byline.readers.formats import check_encoding
-from byline.readers.gathering import Gathering
-from byline.readers.grouping import Grouped
-from byline.readers.options import Options
-from byline.readers.pan import Feeds
-from byline.readers.rows import Origin, Rows
-from byline.readers.skips import NoPosts, Skips
+from byline.io.batches import PostBatch
+from byline.io.cells import folded
+from byline.io.corpus import Corpus
+from byline.io.files.trees import Scratch
+from byline.io.grouping.grouped import Grouped
+from byline.io.options import Options
+from byline.io.skips import NO_POSTS, NoPosts, Skips
+from byline.io.sources import Table, Walk
 
 Reading = Mapping[str, Any]  # the options of `byline.read`
 
 
 @dataclass
-class Hand:
-    """What one source dealt to one bucket."""
+class Shard:
+    """What one source has for one bucket."""
 
-    batches: list[Rows] = field(default_factory=list)
+    batches: list[PostBatch] = field(default_factory=list)
     has_handles: bool = False  # anywhere in the source, so that every bucket comes to the same columns
     skipped: Skips = field(default_factory=Skips)
 
 
 def list_files(inputs: Sequence[str | Path], reading: Reading) -> list[Path]:
     """The files that `read` would open, in its order."""
-    listing = _Listing(reading)
-    listing.gather(inputs)
-    if not listing.files:
+    walk = Walk(options_of(reading), Skips(), unpack=False)
+    files = [table.file for table in _tables(walk, inputs) if table.file]
+    for file in files:
+        if isinstance(file.tree, Scratch):
+            raise BylineError(f"Workers cannot read {file.label}. Save it to a file that they all can open.")
+    if not files:
         raise BylineError("The input holds no files of posts. Give Parquet or JSONL files, or their folder.")
-    return listing.files
+    return [file.tree.root / file.path for file in files]
 
 
-def deal(source: Any, buckets: int, reading: Reading) -> list[Hand]:
+def split(source: Any, buckets: int, reading: Reading) -> list[Shard]:
     """The posts of a file or a frame, by bucket. All of an author's fall in one."""
-    dealer = _Dealer(reading, buckets)
-    try:
-        dealer.gather([source])
-    except NoPosts:
-        if not isinstance(source, Path):
-            raise
-        dealer.skips.expected("file with no posts", str(source))
-    dealer.hands[0].skipped = dealer.skips
-    return dealer.hands
+    options = options_of(reading)
+    skips, has_handles = Skips(options.strict), False
+    shards = [Shard() for _ in range(buckets)]
+    for batch in _batches(source, options, skips):
+        has_handles = has_handles or "handle" in batch.cells
+        rows: dict[int, list[int]] = {}
+        for row, author in enumerate(batch.cells["author"]):
+            # Not `hash`, which differs from one process to the next.
+            rows.setdefault(crc32(folded(author).encode()) % buckets, []).append(row)
+        for bucket, chosen in rows.items():
+            _append(shards[bucket].batches, batch.take(chosen))
+    for shard in shards:
+        shard.has_handles = has_handles
+    shards[0].skipped = skips
+    return shards
 
 
-def collect(hands: Sequence[Hand], reading: Reading) -> Corpus:
-    """The authors of one bucket, from its hands in the order of their sources."""
-    skips = Skips(reading.get("strict", False))
-    grouped = Grouped(options_of(reading), skips)
-    for hand in hands:
-        for rows in hand.batches:
-            grouped.add(rows)
-    grouped.finish()
-    lang = as_language(reading.get("lang") or "")
-    return Corpus([grouped], skips, paths=[], origins=[], conflicts=[], remarks=[], truth=None, lang=lang)
+def collect(shards: Sequence[Shard], reading: Reading) -> Corpus:
+    """The authors of one bucket, from its shards in the order of their sources."""
+    options = options_of(reading)
+    skips, grouped = Skips(options.strict), Grouped(options)
+    for shard in shards:
+        for batch in shard.batches:
+            grouped.add(batch)
+    grouped.finish(skips)
+    return Corpus(
+        [grouped], skips, paths=[], origins=[], conflicts=[], remarks=[], truth=None, lang=options.lang
+    )
 
 
 def options_of(reading: Reading) -> Options:
-    if reading.get("lang") and not as_language(reading["lang"]):
-        raise BylineError(f"--lang {reading['lang']} is no language's code. Give one such as en or es.")
-    named = {
-        key.removesuffix("_column"): name for key, name in reading.items() if key.endswith("_column") and name
-    }
-    return Options(named, labels=False, encoding=check_encoding(reading.get("encoding", "utf-8")))
+    return replace(Options.checked(reading), labels=False)
 
 
-class _Partial(Gathering):
-    """Stops short of grouping, so it cannot tell that the input is empty."""
-
-    def __init__(self, reading: Reading) -> None:
-        super().__init__(options_of(reading), Skips(reading.get("strict", False)), None)
-
-    def _refuse_empty(self) -> None:
-        pass
-
-    def _add_feeds(self, feeds: Feeds, label: str) -> None:
-        raise BylineError(f"{label} holds PAN feeds, which are read on one machine. Leave out --scheduler.")
+def _tables(walk: Walk, inputs: Sequence[Any]) -> Iterator[Table]:
+    for source in (source for given in inputs for source in walk.sources(given)):
+        if not isinstance(source, Table):
+            raise BylineError(
+                "The input holds PAN feeds, which are read on one machine. Leave out `scheduler=`."
+            )
+        yield source
 
 
-class _Listing(_Partial):
-    def __init__(self, reading: Reading) -> None:
-        super().__init__(reading)
-        self.files: list[Path] = []
-
-    def _add_file(self, file: File, depth: int) -> None:
-        if isinstance(file.tree, Scratch):
-            raise BylineError(f"Workers cannot read {file.label}. Save it to a file that they all can open.")
-        self.files.append(file.tree.root / file.path)
-
-
-class _Dealer(_Partial):
-    def __init__(self, reading: Reading, buckets: int) -> None:
-        super().__init__(reading)
-        self.hands = [Hand() for _ in range(buckets)]
-
-    def _add_rows(self, origin: Origin, batches: Iterable[Rows]) -> None:
-        has_handles = self.hands[0].has_handles
-        for rows in batches:
-            has_handles = has_handles or any(map(str.strip, rows.cells.get("handle", ())))
-            dealt: dict[int, list[int]] = {}
-            for row, author in enumerate(rows.cells["author"]):
-                # Not `hash`, which differs from one process to the next.
-                bucket = crc32(author.strip().encode(errors="replace")) % len(self.hands)
-                dealt.setdefault(bucket, []).append(row)
-            for bucket, chosen in dealt.items():
-                _append(self.hands[bucket].batches, rows, chosen)
-        for hand in self.hands:
-            hand.has_handles = has_handles
+def _batches(source: Any, options: Options, skips: Skips) -> Iterator[PostBatch]:
+    for table in _tables(Walk(options, skips), [source]):
+        try:
+            yield from table.batches(options, skips)
+        except NoPosts:
+            if table.file is None:
+                raise
+            skips.expected(NO_POSTS, table.origin.name)
 
 
-def _append(batches: list[Rows], rows: Rows, chosen: list[int]) -> None:
-    """Add some rows to the last batch, or to a new one if they are of another kind."""
-    if not batches or _kind(batches[-1]) != _kind(rows):
-        batches.append(Rows(rows.origin, [], {role: [] for role in rows.cells}, platform=rows.platform))
+def _append(batches: list[PostBatch], batch: PostBatch) -> None:
+    """To the last batch if it is of the same kind, since many small ones are slow to send and to group."""
+    if not batches or _kind(batches[-1]) != _kind(batch):
+        batches.append(batch)
+        return
     last: Any = batches[-1]
-    if rows.images:
-        last.images |= {
-            at: rows.images[row] for at, row in enumerate(chosen, len(last.lines)) if row in rows.images
-        }
-    last.lines += map(rows.lines.__getitem__, chosen)
-    for role, column in rows.cells.items():
-        last.cells[role] += map(column.__getitem__, chosen)
+    last.images |= {len(last.lines) + row: images for row, images in batch.images.items()}
+    last.lines += batch.lines
+    for role, column in batch.cells.items():
+        last.cells[role] += column
 
 
-def _kind(rows: Rows) -> tuple[Any, ...]:
-    return rows.origin.name, rows.platform, rows.cells.keys()
+def _kind(batch: PostBatch) -> tuple[Any, ...]:
+    return batch.origin.name, batch.platform, batch.exported, batch.by_handle, batch.cells.keys()

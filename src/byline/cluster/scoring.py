@@ -1,4 +1,4 @@
-"""The task graph: deal each source into buckets, shuffle, and score each bucket.
+"""The task graph: split each source into buckets, shuffle, and score each bucket.
 
 Every task is a pure function of its inputs, so Dask can run it again when a worker is lost.
 """
@@ -20,13 +20,13 @@ import pyarrow as pa
 
 from byline import progress
 from byline.authors import Profile
-from byline.cluster.buckets import Reading, collect, deal, list_files, options_of
+from byline.cluster.buckets import Reading, collect, list_files, options_of, split
 from byline.errors import BylineError, BylineWarning, warn
 from byline.files import replacing_file, replacing_folder
+from byline.io.posts.reader import may_have_handles
+from byline.io.skips import Skips
 from byline.members.protocol import State
 from byline.model import Model
-from byline.readers import choose_columns
-from byline.readers.skips import Skips
 from byline.writers.columns import number_columns, with_handle
 from byline.writers.records import write_parquet
 
@@ -52,10 +52,7 @@ def predict_frame(
     reading = reading or {}
     model.predict([], **options)  # a wrong option is refused here, not on a worker
     columns = model.columns(options.get("traits"))
-    if (
-        "handle"
-        in choose_columns([*map(str, posts.columns)], options_of(reading).named, "the data frame").roles()
-    ):
+    if may_have_handles(options_of(reading), [*map(str, posts.columns)]):
         columns = with_handle(columns)
     state, buckets = _once(model), _shuffled(posts.to_delayed(), posts.npartitions, reading)
     parts = [dask.delayed(_score_frame)(bucket, state, reading, options, columns) for bucket in buckets]
@@ -127,30 +124,32 @@ def _once(model: Model) -> Any:
 
 
 def _shuffled(sources: Sequence[Any], count: int, reading: Reading) -> list[Any]:
-    dealt = [dask.delayed(_deal)(source, place, count, reading) for place, source in enumerate(sources)]
+    pieces = [dask.delayed(_split)(source, place, count, reading) for place, source in enumerate(sources)]
     with dask.config.set({"dataframe.convert-string": False}):
-        hands = dd.from_delayed(dealt, meta=_hands_frame([], 0))
-    return hands.set_index("bucket", divisions=[*range(count), count]).to_delayed()
+        shards = dd.from_delayed(pieces, meta=_shards_frame([], 0))
+    return shards.set_index("bucket", divisions=[*range(count), count]).to_delayed()
 
 
-def _deal(source: Any, place: int, count: int, reading: Reading) -> pd.DataFrame:
-    return _hands_frame([pickle.dumps(hand) for hand in deal(source, count, reading)], place)
+def _split(source: Any, place: int, count: int, reading: Reading) -> pd.DataFrame:
+    return _shards_frame([pickle.dumps(shard) for shard in split(source, count, reading)], place)
 
 
-def _hands_frame(hands: list[bytes], place: int) -> pd.DataFrame:
-    column = pd.array(hands, pd.ArrowDtype(pa.large_binary()))
-    return pd.DataFrame({"bucket": range(len(hands)), "place": place, "hand": column})
+def _shards_frame(shards: list[bytes], place: int) -> pd.DataFrame:
+    column = pd.array(shards, pd.ArrowDtype(pa.large_binary()))
+    return pd.DataFrame({"bucket": range(len(shards)), "place": place, "shard": column})
 
 
 def _score(bucket: pd.DataFrame, state: State, reading: Reading, options: dict[str, Any]) -> _Scored:
-    hands = [*map(pickle.loads, bucket.sort_values("place")["hand"])]
-    model, corpus = Model.restore(state), collect(hands, reading)
+    shards = [*map(pickle.loads, bucket.sort_values("place")["shard"])]
+    model, corpus = Model.restore(state), collect(shards, reading)
     # Quietly, since the client reports what all the buckets skipped, added up.
     profiles = model.predict(corpus.quietly(), **{"workers": 1} | options)
     columns = model.columns(options.get("traits"))
-    columns = with_handle(columns) if any(hand.has_handles for hand in hands) else columns
+    columns = with_handle(columns) if any(shard.has_handles for shard in shards) else columns
     return _Scored(
-        profiles, columns, [skips for skips in (*(hand.skipped for hand in hands), corpus.skipped) if skips]
+        profiles,
+        columns,
+        [skips for skips in (*(shard.skipped for shard in shards), corpus.skipped) if skips],
     )
 
 

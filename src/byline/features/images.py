@@ -17,8 +17,8 @@ from byline.arrays import Floats, Ints
 from byline.authors import Author, Image
 from byline.errors import BylineError, warn
 from byline.features.feeds import Feeds
+from byline.io.limits import IMAGE_BYTES
 from byline.parallel import ordered_map
-from byline.readers.limits import IMAGE_BYTES
 
 MAX_PIXELS = 64_000_000
 MAX_IMAGES = 200  # of one author

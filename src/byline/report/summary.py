@@ -14,9 +14,9 @@ from byline.estimation import estimate_from
 from byline.evaluation import Results, evaluate_from
 from byline.head import ANY_LANGUAGE
 from byline.intake import authors_of
+from byline.io import Corpus
+from byline.io.skips import Skips
 from byline.model import Model
-from byline.readers import Corpus
-from byline.readers.skips import Skips
 from byline.report.roster import EVIDENCE, Flag, Roster, score_of
 
 _SCORE_BINS = 20

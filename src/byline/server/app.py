@@ -13,9 +13,9 @@ from pydantic import AfterValidator, BaseModel, ConfigDict, Field
 from byline.authors import Author
 from byline.errors import BylineError
 from byline.explanation import explain
+from byline.io import limits, read
+from byline.io.times import as_time
 from byline.model import Model
-from byline.readers import limits, read
-from byline.readers.cells import as_time
 from byline.server.guard import guarded_route
 
 MAX_AUTHORS, MAX_MEGABYTES = 1000, 16

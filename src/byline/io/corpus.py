@@ -1,0 +1,99 @@
+"""What `read` returns."""
+
+from collections.abc import Container, Iterator, Sequence
+from itertools import islice
+from pathlib import Path
+
+from byline.authors import Author
+from byline.errors import BylineError, warn
+from byline.io.batches import Origin
+from byline.io.grouping.parts import Part
+from byline.io.labels import Labels
+from byline.io.skips import Skips
+
+
+class Corpus:
+    """Authors in order of first appearance. Iterate as often as you like; memory holds only a few at a time.
+
+    `skipped` counts what was left out, by reason, and is complete after one pass. `paths` are the files and
+    folders that were read, `origins` what each was taken for, and `conflicts` the authors whose rows disagree
+    on a label.
+    """
+
+    def __init__(
+        self,
+        parts: Sequence[Part],
+        skipped: Skips,
+        *,
+        paths: Sequence[Path],
+        origins: Sequence[Origin],
+        conflicts: Sequence[str],
+        remarks: Sequence[str],
+        truth: Labels | None,
+        lang: str | None,
+        labels_encoding: str = "utf-8",
+    ) -> None:
+        self.labels_encoding = labels_encoding  # for a sheet of labels that is joined later
+        self.skipped, self.paths, self.origins, self.conflicts = skipped, paths, origins, conflicts
+        self.has_handles = any(part.has_handles for part in parts)
+        self._parts, self._truth, self._lang = parts, truth, lang
+        self._skipped_at_first, self._remarks = skipped, [*remarks]
+        self._warned = False
+        self._wanted: list[set[int] | range] = [range(len(part)) for part in parts]
+        self.unlabelled = 0  # authors that `truth` left out
+        if truth:
+            labelled = iter(truth.select(name for part in parts for name in part.names()))
+            self._wanted = [
+                {at for at, yes in enumerate(islice(labelled, len(part))) if yes} for part in parts
+            ]
+            self.unlabelled = sum(map(len, parts)) - len(self)
+            if self.unlabelled:
+                self._remarks.append(f"Left out {self.unlabelled:,} author(s) with no label in {truth.name}.")
+            self._remarks += truth.notices()
+
+    def __len__(self) -> int:
+        return sum(map(len, self._wanted))
+
+    def quietly(self) -> Iterator[Author]:
+        """One pass that warns of nothing."""
+        skips = self._skipped_at_first.copy()
+        for part, wanted in zip(self._parts, self._wanted, strict=True):
+            yield from self._completed(part, wanted, skips)
+        self.skipped = skips
+
+    def __iter__(self) -> Iterator[Author]:
+        yield from self.quietly()
+        if not self._warned:
+            self._warned = True
+            for notice in self.notices():
+                warn(notice)
+
+    def __repr__(self) -> str:
+        return f"<Corpus of {len(self):,} authors>"
+
+    def notices(self) -> list[str]:
+        """What the user should know about this input. The first full pass raises each as a warning."""
+        conflicts = [f"{self._conflict()} Such authors have no label."] if self.conflicts else []
+        return [*self.skipped.lines(), *self.skipped.remarks.values(), *self._remarks, *conflicts]
+
+    def refuse_conflicts(self) -> None:
+        if self.conflicts:
+            raise BylineError(
+                f"{self._conflict()} Give each author one, or name the real traits with `traits=`."
+            )
+
+    def _conflict(self) -> str:
+        more = f", and {len(self.conflicts) - 1:,} more" if len(self.conflicts) > 1 else ""
+        return f"Labels conflict: {self.conflicts[0]}{more}."
+
+    def _completed(self, part: Part, wanted: Container[int], skips: Skips) -> Iterator[Author]:
+        for author in part.authors(wanted, skips):
+            if self._truth:
+                author.labels = self._truth.of(author)
+            if self._lang:
+                author.lang = self._lang
+            elif author.texts and (author.lang is None or part.has_tags):
+                from byline.io.language import language_of
+
+                author.lang = language_of(author.texts, author.lang)
+            yield author

@@ -1,0 +1,1 @@
+"""Where bytes lie: in folders and archives, compressed or not."""

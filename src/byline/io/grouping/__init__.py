@@ -1,0 +1,1 @@
+"""Authors, from posts in any order, from PAN feeds, or as a program gave them."""

@@ -1,0 +1,199 @@
+"""The one place where posts become authors."""
+
+from collections import Counter
+from collections.abc import Container, Iterator, Sequence
+from itertools import compress, repeat
+
+from byline.authors import Author, Image
+from byline.io.batches import Origin, PostBatch
+from byline.io.cells import as_language
+from byline.io.grouping.duplicates import Copy, is_doubled, repeats
+from byline.io.grouping.identity import Identities
+from byline.io.grouping.parts import Name, report_unclear
+from byline.io.grouping.spool import Cells, Spool
+from byline.io.grouping.traits import Traits
+from byline.io.options import Options
+from byline.io.skips import ACCOUNT_DELETED, Skips
+from byline.io.times import as_time, as_times
+
+_SPOOLED = ("text", "id", "time", "lang", "version", "gone")
+_LINES = 1 << 36  # a post's place is one number: its source's times this, plus its line
+_DOUBLED_TEXTS = 5  # fewer than this, all repeated, may be a bot's habit
+
+
+class Grouped:
+    """The authors of every table and export in a corpus."""
+
+    has_tags = True
+
+    def __init__(self, options: Options) -> None:
+        self.traits = Traits(options.traits)
+        self.columns_found: set[str] = set()
+        self._options = options
+        self._spool, self._identities = Spool(), Identities()
+        self._sources: list[tuple[Origin, bool]] = []  # with whether the posts were in a known layout
+        self._facts: dict[str, dict[int, str]] = {"handle": {}, "group": {}}
+        self._images: dict[int, dict[Image, None]] = {}
+        self._deleted: set[int] = set()
+        self._silent: set[int] = set()  # known only from news of deletions
+        self._has_words = self._has_deletions = False
+
+    @property
+    def has_handles(self) -> bool:
+        return bool(self._facts["handle"])
+
+    @property
+    def surely_has_posts(self) -> bool:
+        return self._has_words and not self._has_deletions
+
+    def __len__(self) -> int:
+        return len(self._identities.keys) - len(self._silent | self._deleted)
+
+    def add(self, batch: PostBatch) -> None:
+        known = len(self._identities.keys)
+        numbers = self._identities.numbers(batch)
+        for role, facts in self._facts.items():
+            if role in batch.cells:
+                for number, value in dict.fromkeys(zip(numbers, batch.cells[role], strict=True)):
+                    if number not in facts and value.strip():
+                        facts[number] = value.strip()
+        for row, images in batch.images.items():
+            self._images.setdefault(numbers[row], {}).update(dict.fromkeys(images))
+        self.traits.add(numbers, batch)
+        self.columns_found.update(batch.others)
+        if "gone" in batch.cells or self._silent:
+            self._note_deletions(batch, numbers, known)
+
+        if (
+            not self._sources
+            or self._sources[-1][0] is not batch.origin
+            or self._sources[-1][1] != batch.exported
+        ):
+            self._sources.append((batch.origin, batch.exported))
+        cells: Cells = {role: batch.cells[role] for role in _SPOOLED if role in batch.cells}
+        if len(cells.keys() - {"lang"}) > 1:
+            cells["place"] = [*map(((len(self._sources) - 1) * _LINES).__add__, batch.lines)]
+        cells |= {f"={name}": column for name, column in batch.others.items()}
+        characters = sum(map(len, cells["text"]))
+        self._has_words |= characters > 0
+        self._spool.add(numbers, cells, characters)
+
+    def finish(self, skips: Skips) -> None:
+        self._spool.flush()
+        self._identities.finish()
+        keys = self._identities.keys
+        self.traits.settle(lambda number: keys[number].id)
+        for number in sorted(self._deleted - self._silent):
+            skips.expected(ACCOUNT_DELETED, keys[number].origin.name)
+
+    def names(self) -> Iterator[Name]:
+        hidden, handles = self._silent | self._deleted, self._facts["handle"]
+        keys = enumerate(self._identities.keys)
+        return (Name(key.id, handles.get(number)) for number, key in keys if number not in hidden)
+
+    def authors(self, wanted: Container[int], skips: Skips) -> Iterator[Author]:
+        hidden = self._silent | self._deleted
+        feeds = enumerate(self._spool.by_author(len(self._identities.keys)))
+        balance: Counter[str] = Counter()  # by file: authors whose every post is repeated, less the others
+        doubled: Counter[str] = Counter()
+        for position, (number, cells) in enumerate(feed for feed in feeds if feed[0] not in hidden):
+            if position in wanted:
+                author = self._author(number, cells, skips)
+                source = author.source or ""
+                if not author.times and is_doubled(author.texts):
+                    balance[source] += 2
+                    doubled[source] += len({*author.texts})
+                balance[source] -= 1
+                yield author
+        for source, texts in doubled.items():
+            if texts >= _DOUBLED_TEXTS and balance[source] > 0:
+                skips.remarks[f"{source} doubled"] = (
+                    f"{source}: most authors have every post twice or more. Without ids or times, copies cannot be "
+                    "told from a bot's repeats, so they stay and make bots of people. Remove them if they are copies."
+                )
+
+    def _note_deletions(self, batch: PostBatch, numbers: list[int], known: int) -> None:
+        """News of a deletion that names no post is of the whole account."""
+        gone, ids = (batch.cells.get(role, [""] * len(numbers)) for role in ("gone", "id"))
+        self._has_deletions = True
+        self._silent.update(range(known, len(self._identities.keys)))
+        self._silent.difference_update(number for number, news in zip(numbers, gone, strict=True) if not news)
+        self._deleted.update(
+            number for number, news, id in zip(numbers, gone, ids, strict=True) if news and not id
+        )
+
+    def _author(self, number: int, cells: Cells, skips: Skips) -> Author:
+        platform, id, origin = self._identities.keys[number]
+        may_repeat = _may_repeat(cells)
+        if "time" in cells and (self._options.times or may_repeat):
+            cells["parsed"] = self._times(cells, origin, skips)
+        if may_repeat:
+            cells = self._once_each(cells, skips)
+        texts, times = cells.get("text", ()), cells.get("parsed", ()) if self._options.times else ()
+        blanks, other_times = texts.count(""), []
+        if blanks:
+            other_times = sorted(
+                {time for text, time in zip(texts, times, strict=False) if time and not text}
+            )
+            cells = {name: [*compress(column, texts)] for name, column in cells.items()}
+            times = [*compress(times, texts)]
+        return Author(
+            id,
+            [*cells.get("text", ())],
+            lang=_majority(cells.get("lang", ())),
+            handle=self._facts["handle"].get(number),
+            platform=platform or None,
+            times=times if any(times) else (),
+            other_times=other_times or (),
+            images=[*self._images.get(number, ())] or (),
+            labels=self.traits.of(number),
+            columns={name: _distinct(cells.get(f"={name}", ())) for name in self._options.columns},
+            group=self._facts["group"].get(number),
+            source=origin.name,
+            blanks=blanks,
+        )
+
+    def _times(self, cells: Cells, origin: Origin, skips: Skips) -> list[str | None]:
+        """01/02/2024 is read as the other dates of its file are, if they are all of one order."""
+        times = as_times(cells["time"])
+        if None in times:
+            for row, (cell, place) in enumerate(zip(cells["time"], cells["place"], strict=True)):
+                if cell and times[row] is None and len(orders := self._source(place)[0].day_first) == 1:
+                    times[row] = as_time(cell, *orders)
+            if self._options.times:
+                report_unclear(cells["time"], times, origin.name, skips)
+        return times
+
+    def _once_each(self, cells: Cells, skips: Skips) -> Cells:
+        exported = [place != "" and self._source(place)[1] for place in cells["place"]]
+        texts, times, ids, versions, gone = (
+            cells.get(role, repeat("")) for role in ("text", "parsed", "id", "version", "gone")
+        )
+        dropped = repeats([*map(Copy, texts, times, ids, exported, versions, gone)])
+        for row, reason in sorted(dropped.items()):
+            if reason:
+                place = cells["place"][row]
+                skips.expected(reason, self._source(place)[0].at(place % _LINES))
+        kept = [row not in dropped for row in range(len(exported))]
+        return {name: [*compress(column, kept)] for name, column in cells.items()} if dropped else cells
+
+    def _source(self, place: int) -> tuple[Origin, bool]:
+        return self._sources[place // _LINES]
+
+
+def _may_repeat(cells: Cells) -> bool:
+    if "id" in cells and len({*cells["id"]}) < len(cells["id"]) and any(cells["id"]):
+        return True
+    return any(cells.get("gone", ())) or ("time" in cells and len({*cells["text"]}) < len(cells["text"]))
+
+
+def _majority(tags: Sequence[str]) -> str | None:
+    votes: dict[str, int] = {}
+    for tag in {*tags}:
+        if lang := as_language(tag):
+            votes[lang] = votes.get(lang, 0) + tags.count(tag)
+    return max(sorted(votes), key=votes.__getitem__, default=None)  # a tie must not hang on the posts' order
+
+
+def _distinct(cells: Sequence[str]) -> list[str]:
+    return [*dict.fromkeys(filter(None, map(str.strip, cells)))]

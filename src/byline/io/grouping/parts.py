@@ -1,0 +1,61 @@
+"""A corpus is made of parts: PAN folders, posts that were grouped, authors given in Python."""
+
+from collections.abc import Container, Iterator, Sequence
+from typing import NamedTuple, Protocol
+
+from byline.authors import Author
+from byline.io import limits
+from byline.io.skips import NO_TEXT, TOO_LONG, Skips
+
+
+class Name(NamedTuple):
+    """What is known of an author before the posts are read; enough to find its labels."""
+
+    id: str
+    handle: str | None = None
+    lang: str | None = None
+
+
+class Part(Protocol):
+    has_tags: bool  # its languages are the posts' tags, which the text may overrule
+
+    @property
+    def has_handles(self) -> bool: ...
+
+    def __len__(self) -> int: ...
+
+    def names(self) -> Iterator[Name]: ...
+
+    def authors(self, wanted: Container[int], skips: Skips) -> Iterator[Author]:
+        """New objects for the authors at these positions."""
+
+
+def faults(texts: Sequence[str]) -> dict[int, str]:
+    """Why texts cannot be scored, by position."""
+    if all(map(str.strip, texts)) and max(map(len, texts), default=0) <= limits.POST_CHARACTERS:
+        return {}
+    return {
+        at: TOO_LONG if len(text) > limits.POST_CHARACTERS else NO_TEXT
+        for at, text in enumerate(texts)
+        if len(text) > limits.POST_CHARACTERS or not text.strip()
+    }
+
+
+def drop_faulty(author: Author) -> dict[int, str]:
+    """Take out the posts that cannot be scored, and return their `faults`."""
+    if faulty := faults(author.texts):
+        author.texts = [text for at, text in enumerate(author.texts) if at not in faulty]
+        blank = {time for at, time in enumerate(author.times) if time and faulty.get(at) == NO_TEXT}
+        author.other_times = sorted([*author.other_times, *blank]) or ()
+        author.times = [time for at, time in enumerate(author.times) if at not in faulty]
+        author.blanks += [*faulty.values()].count(NO_TEXT)
+    return faulty
+
+
+def report_unclear(cells: Sequence[str], times: Sequence[str | None], name: str, skips: Skips) -> None:
+    for cell, time in zip(cells, times, strict=True):
+        if time is None and cell.strip() and name not in skips.remarks:
+            skips.remarks[name] = (
+                f"{name}: times such as {cell[:40]!r} are unclear, so those posts have none. "
+                "Write them as 2024-03-15 14:30:00."
+            )
