@@ -1,6 +1,6 @@
 """How often the text overrules a language tag, rightly and wrongly: `python -m benchmarks.languages`.
 
-PAN 2018's authors have known languages. The rule's settings were chosen on its Spanish and English ones.
+PAN 2018's authors have known languages, and stand here for authors whose posts all have one tag.
 """
 
 from benchmarks import corpora

@@ -34,10 +34,18 @@ def test_markup_goes_and_words_stay(cell, text):
 
 @pytest.mark.parametrize("more", [{"platform": "Reddit"}, {"platform": "hacker news"}, {"subreddit": "tea"}])
 def test_quotations_go_where_the_table_shows_the_platform(more):
-    texts = ["> theirs\n> too\n\nmine", ">.< oh", "> theirs alone", "[ Removed by Reddit ]"]
+    texts = ["> theirs\n> too\n\nmine", ">.< oh", "> theirs\n> alone", "[ Removed by Reddit ]"]
     assert feeds([{"author": "a", "text": text} | more for text in texts], strict=True) == {
         "a": ["mine", ">.< oh"]
     }
+
+
+@pytest.mark.parametrize(
+    ("platform", "texts"), [("hackernews", ["> their wordsMine", "x"]), ("reddit", ["x"])]
+)
+def test_a_quotation_of_one_line_may_have_its_reply_run_on(platform, texts):
+    rows = [{"author": "a", "text": text, "platform": platform} for text in ("> their wordsMine", "x")]
+    assert feeds(rows) == {"a": texts}
 
 
 def test_one_author_text_and_time_is_one_post(write):

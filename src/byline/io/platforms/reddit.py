@@ -19,6 +19,13 @@ def _without_quotations(texts: Sequence[str]) -> Sequence[str]:
     return [_unquoted(text) if ">" in text or "&gt;" in text else text for text in texts]
 
 
+def _without_quoted_lines(texts: Sequence[str]) -> Sequence[str]:
+    """Hacker News parts a reply from its quotation by `<p>`, which many collectors drop. One line is then both."""
+    return [
+        words if "\n" in text else text for text, words in zip(texts, _without_quotations(texts), strict=True)
+    ]
+
+
 def _unquoted(text: str) -> str:
     words, found = _QUOTATION.subn("", text)
     return words.strip() if found else text
@@ -97,4 +104,4 @@ TABLES = [
 REDDIT = Platform(
     "reddit", [*TABLES, POSTS], {"kind": _listing}, own_words=_without_quotations, hint="subreddit"
 )
-HACKER_NEWS = Platform("hackernews", own_words=_without_quotations)
+HACKER_NEWS = Platform("hackernews", own_words=_without_quoted_lines)

@@ -31,9 +31,12 @@ def label_cells(
 
 
 def _columns(layout: Layout, names: Sequence[str], traits: Sequence[str] | None) -> dict[str, str]:
+    is_wide = len(names) > _NARROW
     names = [name for name in names if name[:1].isalnum()]  # `$type` and `_type` are the record's
-    if traits is None and not (layout.marks and len(names) > _NARROW):
-        taken = {"title", "text", *columns_used((*names,), layout)} - {TYPE}
+    used = columns_used((*names,), layout)
+    names = [name for name in names if name not in used or name in (traits or ())]
+    if traits is None and not (layout.marks and is_wide):
+        taken = ("title", "text")
         return {name.lower(): name for name in names if name not in taken and not is_author_column(name)}
     columns = {trait: trait for trait in traits or () if "." in trait}
     return columns | {
