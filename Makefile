@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN = .venv/bin
 
-.PHONY: demo test
+.PHONY: demo test docs
 
 demo: .venv/installed
 	$(BIN)/byline predict examples/posts.csv
@@ -12,6 +12,9 @@ test: .venv/installed-dev
 	$(BIN)/mypy
 	$(BIN)/pytest -q
 
+docs: .venv/installed-docs
+	$(BIN)/mkdocs build --strict
+
 $(BIN)/pip:
 	$(PYTHON) -m venv .venv
 
@@ -21,4 +24,8 @@ $(BIN)/pip:
 
 .venv/installed-dev: pyproject.toml constraints.txt | $(BIN)/pip
 	$(BIN)/pip install -q -c constraints.txt -e ".[dev]"
+	touch $@
+
+.venv/installed-docs: pyproject.toml | $(BIN)/pip
+	$(BIN)/pip install -q -e ".[docs]"
 	touch $@

@@ -13,8 +13,8 @@ from typing import NamedTuple
 import numpy as np
 
 import byline
-from byline.features.linking import link_accounts
-from byline.validation.folds import assign_folds
+from byline.decision.folds import assign_folds
+from byline.training.linking import link_accounts
 
 WORK = Path(__file__).parent.parent / "work"
 CORPORA = Path(os.environ.get("BYLINE_CORPORA", WORK / "corpora"))

@@ -17,7 +17,7 @@ with atheris.instrument_imports(include=["byline"], enable_loader_override=False
     from byline import BylineError
     from byline.io import read, read_labels
 
-from tests.reading.look_alikes import RECORDS
+from tests.look_alikes import RECORDS
 
 WORK = Path(__file__).parent.parent / "work" / "fuzz"
 SEEDS = [

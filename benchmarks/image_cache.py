@@ -8,9 +8,9 @@ from unittest.mock import patch
 
 import numpy as np
 
-from byline.arrays import Floats, Ints
-from byline.files import replacing_file
 from byline.members.neural.image_encoder import ImageEncoder
+from byline.runtime.arrays import Floats, Ints
+from byline.runtime.outputs import replacing_file
 
 
 @contextmanager

@@ -20,12 +20,12 @@ import byline
 from benchmarks.corpora import CORPORA, WORK, load
 from benchmarks.image_cache import cached_vectors
 from benchmarks.tables import show
+from byline.decision.metrics import accuracy_interval
 from byline.features.images import decoded, viewed
 from byline.image_training import train_images
 from byline.members.kinds import restore
-from byline.members.neural.cnn import SIDE, Schedule, train_cnn
-from byline.store import load_state
-from byline.validation.metrics import accuracy_interval
+from byline.members.neural.cnn import SIDE, CnnSchedule, train_cnn
+from byline.storage.folder import load_state
 
 IMAGES, OUT = CORPORA / "images", WORK / "images"
 MEMBERS = ("cnn", "backbone")
@@ -53,7 +53,9 @@ def answers(member, task, split):
 
 
 def with_interval(right):
-    return "{:.3f} ({:.3f}–{:.3f})".format(*accuracy_interval(np.array([*right]), np.arange(len(right))))
+    return "{accuracy:.3f} ({low:.3f}–{high:.3f})".format(
+        **accuracy_interval(np.array([*right]), np.arange(len(right)))
+    )
 
 
 def quarter_of(task):
@@ -144,7 +146,7 @@ def speed():
 
     paths = files("gender", "train")[::32]
     pixels, each = np.stack([image for _, image in decoded(paths, SIDE, "")]), np.arange(len(paths))
-    rows = [["Training a CNN", rate(lambda: train_cnn(pixels, each % 2, each, Schedule(1, 32), ""))]]
+    rows = [["Training a CNN", rate(lambda: train_cnn(pixels, each % 2, each, CnnSchedule(1, 32), ""))]]
     for name in MEMBERS:
         viewer = trained(name).viewer
         rows.append(

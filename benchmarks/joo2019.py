@@ -16,15 +16,15 @@ from sklearn.preprocessing import normalize
 import byline
 from benchmarks.corpora import FOLDS, WORK, load, official_split
 from benchmarks.tables import show
-from byline.features.doc2vec import documents
+from byline.decision.folds import assign_folds
 from byline.features.feeds import Feeds
-from byline.features.terms import commonest, term_ngrams
-from byline.head import usable
-from byline.members.ensemble import mean_of
+from byline.features.joo2019.doc2vec import documents
+from byline.features.joo2019.terms import commonest, term_ngrams
+from byline.members.ensembles.mean import mean_of
 from byline.members.feature_stack import side_by_side
 from byline.members.protocol import Examples
 from byline.recipes.joo2019 import Joo2019
-from byline.validation.folds import assign_folds
+from byline.scoring.head import usable
 
 KEPT = WORK / "joo2019"
 SPLITS = ("random", "accounts")

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from byline.validation.metrics import resampled_sums
+from byline.decision.metrics import resampled_sums
 
 
 def gain(ours, theirs, accounts):

@@ -13,7 +13,7 @@ from functools import cache
 
 import byline
 from benchmarks import corpora, made_up_bots
-from byline.features.linking import link_accounts
+from byline.training.linking import link_accounts
 
 IMITATIONS = corpora.WORK / "neural-imitators"
 PAN = {"pan19": ("en", "es"), "pan18": ("en", "es", "ar"), "pan15": ("en", "es")}

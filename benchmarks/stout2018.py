@@ -16,14 +16,14 @@ import numpy as np
 
 from benchmarks.corpora import WORK, load
 from benchmarks.tables import show
+from byline.decision.metrics import accuracy_interval
 from byline.features.feeds import Feeds
-from byline.members.ensemble import mean_of
+from byline.members.ensembles.mean import mean_of
 from byline.members.neural.gru_fitting import Learner
-from byline.members.neural.gru_network import Network, Sequences
+from byline.members.neural.gru_network import Network, TokenSequences
 from byline.members.pooling import pool
 from byline.members.protocol import Examples
 from byline.recipes.stout2018 import WEIGHTS, Stout2018
-from byline.validation.metrics import accuracy_interval
 
 KEPT = WORK / "stout2018"
 CLASSES = ("female", "male")
@@ -58,7 +58,7 @@ def pooled(found, strategy="sure"):
 
 def accuracy(scores, found):
     correct = scores.argmax(axis=1) == found["labels"]
-    return "{:.3f} ({:.3f}–{:.3f})".format(*accuracy_interval(correct, found["accounts"]))
+    return "{accuracy:.3f} ({low:.3f}–{high:.3f})".format(**accuracy_interval(correct, found["accounts"]))
 
 
 def tables(langs, **options):
@@ -83,20 +83,20 @@ def speed(_):
     """The same training step, on a third of an English epoch's batches and on 50 padded ones."""
     task = load("pan18", "en")
     member = Stout2018(use=["gru"]).members("en", "gender")["gru"]
-    lessons, vectors = member.prepare(examples_of(task.take(task.folds != 0), "en"))
-    lengths, width = lessons.sequences.lengths, member.tokeniser.max_words
+    training_posts, vectors = member.prepare(examples_of(task.take(task.folds != 0), "en"))
+    lengths, width = training_posts.sequences.lengths, member.tokeniser.max_words
     grid = np.zeros((len(lengths), width), np.int64)
-    grid[np.arange(width) < lengths[:, None]] = lessons.sequences.words
+    grid[np.arange(width) < lengths[:, None]] = training_posts.sequences.words
     ways = {
-        "of one length": lessons.sequences,
-        "padded to 39": Sequences(grid.ravel(), np.full(len(grid), width)),
+        "of one length": training_posts.sequences,
+        "padded to 39": TokenSequences(grid.ravel(), np.full(len(grid), width)),
     }
     rows = []
     for name, sequences in ways.items():
         learner = Learner(
-            Network(vectors, 2, member.layout), replace(lessons, sequences=sequences), member.schedule
+            Network(vectors, 2, member.layout), replace(training_posts, sequences=sequences), member.schedule
         )
-        posts = np.random.default_rng(0).permutation(np.flatnonzero(~lessons.held_out))
+        posts = np.random.default_rng(0).permutation(np.flatnonzero(~training_posts.held_out))
         batches = list(sequences.batches(posts, member.schedule.batch_size))
         # Each new shape of batch costs a set-up that an epoch pays once, so a short sample would overstate it.
         count = 50 if name.startswith("padded") else len(batches) // 3

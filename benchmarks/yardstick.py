@@ -12,7 +12,7 @@ from itertools import zip_longest
 
 import byline
 from benchmarks import bundle, corpora, sources, variations, yardstick_tables
-from byline.estimation import estimate_from
+from byline.analysis.estimation import estimate_from
 
 KEPT = corpora.WORK / "yardstick"
 PLATFORMS = ("twitter", "reddit", "bluesky")  # each of the others is one source

@@ -5,7 +5,7 @@ import pandas as pd
 
 from benchmarks.tables import show
 from benchmarks.variations import LENGTHS
-from byline.validation.metrics import calibration_error, reliability
+from byline.decision.metrics import calibration_error, reliability
 
 LEAST = 30  # authors behind a cell
 

@@ -24,9 +24,13 @@ def shared():
 
 
 @pytest.fixture(scope="session")
-def corpora(shared):
+def corpora():
+    """The PAN corpora, in `$BYLINE_CORPORA`. They are unpacked there if their archives lie beside the checkout."""
     folder = Path(os.environ.get("BYLINE_CORPORA", ROOT / "work" / "corpora"))
-    subprocess.run([shared / "corpora" / "unpack", folder], check=True)
+    if (unpack := ROOT.parent / "shared" / "corpora" / "unpack").exists():
+        subprocess.run([unpack, folder], check=True)
+    if not (folder / "pan19").is_dir():
+        pytest.skip("set BYLINE_CORPORA to the folder of the PAN corpora")
     return folder
 
 

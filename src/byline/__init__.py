@@ -4,15 +4,15 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
+    from byline.analysis.estimation import estimate
+    from byline.analysis.evaluation import evaluate
     from byline.authors import Author, Post
     from byline.classifier import FastClassifier
     from byline.errors import BylineError, BylineWarning
-    from byline.estimation import estimate
-    from byline.evaluation import evaluate
     from byline.explanation import explain
     from byline.io import read
     from byline.model import Model, load
-    from byline.training import train
+    from byline.training.trainer import train
 
 # Each name is imported on first use, so that `byline --help` loads no numerical library.
 _HOMES = {
@@ -22,12 +22,12 @@ _HOMES = {
     "FastClassifier": "classifier",
     "Model": "model",
     "Post": "authors",
-    "estimate": "estimation",
-    "evaluate": "evaluation",
+    "estimate": "analysis.estimation",
+    "evaluate": "analysis.evaluation",
     "explain": "explanation",
     "load": "model",
     "read": "io",
-    "train": "training",
+    "train": "training.trainer",
 }
 __all__ = [
     "Author",

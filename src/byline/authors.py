@@ -4,12 +4,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple, Protocol
 
-TYPE, BOT, HUMAN = "type", "bot", "human"
-GENDER = "gender"
-UNSURE = "unsure"
-
-Profile = dict[str, str | int | float | None]
-"""One flat record about one author."""
+UNKNOWN_LANGUAGE = "und"
 
 
 class Image(Protocol):
@@ -22,21 +17,54 @@ class Image(Protocol):
 
 
 class Post(NamedTuple):
-    """One post. A repost's text has one form on every platform: `RT @handle: words`."""
+    """One post. A repost's text has one form on every platform: `RT @handle: words`.
+
+    Parameters
+    ----------
+    text
+        The words, as plain text.
+    id
+        A post that occurs twice under one id counts once.
+    time
+        In ISO 8601. Without a zone it is UTC.
+    images
+        Local pictures, such as `Path`s.
+
+    Examples
+    --------
+    >>> byline.read({"ana": [byline.Post("Good morning", time="2024-03-05 10:00")]})["ana"].times
+    ['2024-03-05T10:00:00Z']
+    """
 
     text: str
     id: str | None = None
     time: str | None = None  # ISO 8601, UTC
     images: tuple[Image, ...] = ()
 
-    @property
-    def repost(self) -> bool:
-        return self.text.startswith("RT @")
-
 
 @dataclass(slots=True)
 class Author:
-    """An account and its posts. Posts are held by column: scoring reads millions of texts and little else."""
+    """An account and its posts. Posts are held by column: scoring reads millions of texts and little else.
+
+    Parameters
+    ----------
+    id
+        What its profile is called.
+    texts
+        One for each post.
+    lang
+        A code such as "en". Without one, it is told from the texts.
+    times
+        One for each text, or none at all.
+    labels
+        By trait, for training and evaluating.
+
+    Examples
+    --------
+    >>> author = byline.Author("ana", ["We walked home along the river"])
+    >>> byline.load().predict([author])["ana"]["lang"]
+    'en'
+    """
 
     id: str
     texts: list[str]
@@ -52,6 +80,7 @@ class Author:
     problem: str | None = None  # why its posts could not be read
     blanks: int = 0  # posts with no text, which are not among `texts`
     other_times: Sequence[str] = ()  # of posts that are not among `texts`, such as a picture with no words
+    id_type: type = str  # int if the id came as a number, as a frame of profiles should give it back
 
     @classmethod
     def of(cls, id: str, posts: Iterable[Post]) -> "Author":

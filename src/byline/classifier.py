@@ -10,16 +10,31 @@ from sklearn.utils import Tags
 from sklearn.utils.multiclass import check_classification_targets
 from sklearn.utils.validation import check_is_fitted
 
-from byline.arrays import Floats
 from byline.authors import Author
-from byline.training import train
+from byline.runtime.arrays import Floats
+from byline.training.trainer import train
 
 Sample = Author | str | Iterable[str]
 _LANG, _TRAIT = "any", "label"
 
 
 class FastClassifier(ClassifierMixin, BaseEstimator):
-    """A sample is an author: a list of posts, one text with a post a line, or an `Author`. It always answers."""
+    """A sample is an author: a list of posts, one text with a post a line, or an `Author`. It always answers.
+
+    Parameters
+    ----------
+    seed
+        The same seed gives the same model.
+    workers
+        Threads; by default, one for each core.
+
+    Examples
+    --------
+    >>> feeds, hobbies = [["The new saddle"], ["My tomatoes"]] * 20, ["cyclist", "gardener"] * 20
+    >>> classifier = byline.FastClassifier().fit(feeds, hobbies, groups=range(40))
+    >>> classifier.predict([["My tomatoes"]]).tolist()
+    ['gardener']
+    """
 
     def __init__(self, seed: int = 0, workers: int | None = None) -> None:
         self.seed = seed

@@ -2,22 +2,31 @@
 
 import heapq
 from collections import Counter
-from collections.abc import Iterable, Sequence
-from typing import Any, cast
+from collections.abc import Sequence
+from typing import cast
 
 import numpy as np
 
-from byline import progress
-from byline.arrays import Floats
-from byline.assessment import Assessment
-from byline.authors import HUMAN, Author
+from byline.analysis.estimation import sample_authors
+from byline.authors import UNKNOWN_LANGUAGE, Author
 from byline.errors import BylineError
-from byline.estimation import sample_authors
 from byline.features.feeds import Feeds
 from byline.features.sampling import windows
-from byline.head import UNKNOWN_LANGUAGE, Head, usable
+from byline.io.intake import Authors
 from byline.members.protocol import Evidence
 from byline.model import Model
+from byline.results import (
+    DescribedMeasure,
+    Explanation,
+    StrongestFeatures,
+    TraitExplanation,
+    WeightedPost,
+    WeightedWord,
+)
+from byline.runtime import progress
+from byline.runtime.arrays import Floats
+from byline.scoring.assessment import Assessment
+from byline.scoring.head import Head, usable
 from byline.text import characters
 from byline.text.posts import Posts
 
@@ -30,47 +39,63 @@ _READABLE = str.maketrans(
     }
 )
 _WORDS_A_POST = 5
-_AUTHORS_SURVEYED = 2000
+_AUTHORS_SURVEYED = 2000  # a sample: each author is explained in turn, which is slow
 
 
 def explain(
     model: Model, author: Author, *, traits: Sequence[str] | None = None, top: int = 5
-) -> dict[str, Any]:
+) -> Explanation:
     """For each trait that the author is scored on, the evidence for the likeliest class against the next.
 
-    `score` is the sum of `constant`, `totals` (over all posts and all measures) and `members`.
+    Parameters
+    ----------
+    model
+        From `byline.load` or `byline.train`.
+    author
+        One author, such as `byline.read(path)["ana"]`.
+    traits
+        Those to explain; by default, all that the model has.
+    top
+        How many posts to give each way, and how many measures.
+
+    Examples
+    --------
+    >>> author = byline.Author("ana", ["We walked home along the river"])
+    >>> found = byline.explain(byline.load(), author)["traits"]["type"]
+    >>> sorted([found["toward"], found["against"]])
+    ['bot', 'human']
     """
     [assessment] = model.assess([author], traits, everyone=False)
     explained = {trait: explain_trait(model, assessment, trait, top) for trait in assessment.probabilities}
     return {"author": author.id, "profile": assessment.profile, "traits": explained}
 
 
-def find_author(authors: Iterable[Author], name: str) -> Author:
-    """The author with this id or, failing that, this handle."""
-    folded = name.lstrip("@").casefold()
-    near = [
-        one for one in authors if folded in (one.id.lstrip("@").casefold(), (one.handle or "").casefold())
-    ]
-    found = [one for one in near if one.id == name] or near
-    if not found:
-        raise BylineError(f"No author has the id or handle {name!r}. `byline predict` lists them.")
-    if len(found) > 1:
-        which = ", ".join(f"{one.id} ({one.platform or one.lang})" for one in found[:5])
-        raise BylineError(
-            f"{name!r} is more than one author: {which}. Give the id, or only that one's input."
-        )
-    return found[0]
-
-
 def strongest_features(
-    model: Model, authors: Iterable[Author], *, traits: Sequence[str] | None = None, top: int = 15
-) -> dict[str, Any]:
+    model: Model, authors: Authors, *, traits: Sequence[str] | None = None, top: int = 15
+) -> dict[str, dict[str, dict[str, StrongestFeatures]]]:
     """By language, trait and class: the words and measures that push these authors toward it most.
 
     A model keeps no words, so they are found in the authors given: its training data, to see a shortcut.
+
+    Parameters
+    ----------
+    model
+        From `byline.load` or `byline.train`.
+    authors
+        What `byline.read` returned, or a path, a data frame or a mapping for it to read.
+    traits
+        Those to look into; by default, all that the model has.
+    top
+        How many words and measures to give for each class.
+
+    Examples
+    --------
+    >>> found = strongest_features(byline.load(), "examples/posts.csv", top=3)
+    >>> len(found["en"]["type"]["bot"]["words"])
+    3
     """
     sample = [model.capped(author) for author in sample_authors(authors, _AUTHORS_SURVEYED)]
-    results: dict[str, Any] = {}
+    results: dict[str, dict[str, dict[str, StrongestFeatures]]] = {}
     for trait in model.traits(traits):
         for lang in sorted({author.lang or UNKNOWN_LANGUAGE for author in sample}):
             if head := model.head(lang, trait):
@@ -83,7 +108,7 @@ def strongest_features(
 
 def _evidence(author: Author, head: Head, fold: bool) -> tuple[Evidence, Posts]:
     posts = usable(Feeds.of([author], fold=fold).clipped(head.longest_post), head.trait)
-    feed, _ = windows(posts, head.knots[-1])
+    feed, _ = windows(posts, head.calibration_lengths[-1])
     evidence = Evidence(np.zeros(len(head.classes)))
     for window in np.flatnonzero((feed.lengths > 0) | head.uses_times)[:, None]:
         found = head.member.explain(feed.take(window) if len(feed) > 1 else feed)
@@ -92,7 +117,7 @@ def _evidence(author: Author, head: Head, fold: bool) -> tuple[Evidence, Posts]:
     return evidence, feed.posts
 
 
-def explain_trait(model: Model, assessment: Assessment, trait: str, top: int) -> dict[str, Any]:
+def explain_trait(model: Model, assessment: Assessment, trait: str, top: int) -> TraitExplanation:
     """One trait's part of `explain`, for an author who has been scored on it."""
     head = cast(Head, model.head(assessment.author.lang, trait))
     toward, against = np.argsort(-assessment.probabilities[trait], kind="stable")[:2]
@@ -101,7 +126,7 @@ def explain_trait(model: Model, assessment: Assessment, trait: str, top: int) ->
     by_character = _by_character(evidence, posts, contrast)
     by_post = np.diff(np.append(0, by_character.cumsum())[posts.starts]).round(12)
 
-    def weightiest(sign: int) -> list[dict[str, Any]]:
+    def weightiest(sign: int) -> list[WeightedPost]:
         chosen = [
             post for post in np.argsort(-sign * by_post, kind="stable")[:top] if sign * by_post[post] > 0
         ]
@@ -110,15 +135,15 @@ def explain_trait(model: Model, assessment: Assessment, trait: str, top: int) ->
             for post in chosen
         ]
 
-    def words_of(post: int, sign: int) -> list[dict[str, Any]]:
+    def words_of(post: int, sign: int) -> list[WeightedWord]:
         words = _by_word(posts.normalised(post), by_character[posts.starts[post] : posts.starts[post + 1]])
         best = heapq.nlargest(_WORDS_A_POST, words, key=lambda word: sign * words[word])
         return [{"word": word, "weight": words[word]} for word in best if sign * words[word] > 0]
 
-    typical = HUMAN if head.finds_bots else head.classes[against]
+    typical = head.trait.presumption if head.trait.is_detection else head.classes[against]
     measures = _by_measure(evidence, contrast)
 
-    def shown(name: str) -> dict[str, Any]:
+    def shown(name: str) -> DescribedMeasure:
         """A long feed has each measure once a window. The first window's value stands for them all."""
         first = next(group for group in evidence.measures if name in group.names)
         sentence, by_class = first.describe(first.names.index(name))
@@ -159,12 +184,12 @@ def _by_measure(evidence: Evidence, contrast: Floats) -> dict[str, float]:
     return weights
 
 
-def _survey(speakers: list[Author], head: Head, fold: bool, top: int) -> dict[str, Any]:
+def _survey(speakers: list[Author], head: Head, fold: bool, top: int) -> dict[str, StrongestFeatures]:
     classes = len(head.classes)
     contrasts = (np.eye(classes) * classes - 1) / (classes - 1)  # each class against the mean of the others
     words: list[Counter[str]] = [Counter() for _ in head.classes]
     measures: list[Counter[str]] = [Counter() for _ in head.classes]
-    for author in progress.track(speakers, f"Weighing {head.trait}", len(speakers)):
+    for author in progress.track(speakers, f"Weighing {head.trait.name}", len(speakers)):
         evidence, posts = _evidence(author, head, fold)
         text = " ".join(map(posts.normalised, range(len(posts))))
         for label, contrast in enumerate(contrasts):
@@ -174,15 +199,14 @@ def _survey(speakers: list[Author], head: Head, fold: bool, top: int) -> dict[st
                 {name: max(push, 0) for name, push in _by_measure(evidence, contrast).items()}
             )
 
-    def strongest(totals: Counter[str], key: str) -> list[dict[str, Any]]:
-        return [
-            {key: name, "weight": total / len(speakers)}
-            for name, total in totals.most_common(top)
-            if total > 0
-        ]
+    def strongest(totals: Counter[str]) -> list[tuple[str, float]]:
+        return [(name, total / len(speakers)) for name, total in totals.most_common(top) if total > 0]
 
     return {
-        name: {"words": strongest(words[label], "word"), "measures": strongest(measures[label], "measure")}
+        name: {
+            "words": [{"word": word, "weight": weight} for word, weight in strongest(words[label])],
+            "measures": [{"measure": one, "weight": weight} for one, weight in strongest(measures[label])],
+        }
         for label, name in enumerate(head.classes)
     }
 

@@ -1,29 +1,34 @@
-"""Image members: trained from folders of classes, or made ready for the trainer."""
+"""`train_images`: an image member, from folders of classes."""
 
-from collections.abc import Callable, Sequence
-from dataclasses import replace
+from collections.abc import Sequence
 from pathlib import Path
 from tempfile import TemporaryFile
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 import numpy as np
 
-from byline.arrays import Bools, Floats
+from byline.decision.metrics import accuracy_interval
 from byline.errors import BylineError, require
-from byline.features.image_folders import ClassFolders
 from byline.features.images import decoded, viewed
-from byline.files import refuse_overwriting
-from byline.members.kinds import restore
-from byline.members.protocol import Member
-from byline.store import check_destination, load_state, save_state
-from byline.validation.metrics import accuracy_interval
+from byline.members.protocol import Scorer
+from byline.results import Interval
+from byline.runtime.arrays import Bools, Floats
+from byline.runtime.outputs import refuse_overwriting
+from byline.storage.folder import check_destination, save_state
+from byline.training.image_folders import ClassFolders
+from byline.training.images import encoder_named
 
 if TYPE_CHECKING:
-    from byline.members.neural.cnn import Cnn, Schedule
+    from byline.members.neural.cnn import Cnn, CnnSchedule
     from byline.members.neural.image_encoder import ImageEncoder
 
-DEFAULT_ENCODER = "facebook/dinov2-base"
-Validation = dict[str, Any]
+
+class ImageValidation(Interval):
+    """A part's accuracy on a held-out tenth of its images."""
+
+    images: int
+    classes: list[str]
+
 
 _CARD = """# An image model for byline
 
@@ -39,30 +44,6 @@ than its author, and a label such as gender is an estimate from appearance, not 
 """
 
 
-def image_members(images: str | Path) -> Callable[[str, Sequence[str]], Member | None]:
-    """What `--images` names, as a source of one member for each trait and its classes, or None."""
-    require("neural", "torch", "transformers", "PIL")
-    from byline.members.neural.backbone import Backbone
-    from byline.members.neural.image_member import ImageMember
-
-    if encoder := _encoder_named(str(images)):
-        return lambda trait, classes: Backbone(encoder)
-    advice = "--images takes a folder made by `byline train-images`, or backbone, or backbone:ID_OR_FOLDER."
-    if not Path(images).is_dir():
-        raise BylineError(f"{images} is not a folder. {advice}")
-    state = load_state(images)
-    trained = restore(state) if state.kind in ("selfies", "backbone") else None
-    if not isinstance(trained, ImageMember):
-        raise BylineError(f"{images} is not an image model. {advice}")
-    known = {name.casefold(): name for name in trained.classes}
-
-    def member(trait: str, classes: Sequence[str]) -> Member | None:
-        asked = tuple(known.get(name.casefold(), "") for name in classes)
-        return replace(trained, asked=asked) if all(asked) else None
-
-    return member
-
-
 def train_images(
     classes: str | Path,
     output: str | Path,
@@ -74,9 +55,37 @@ def train_images(
     batch_size: int = 256,
     seed: int = 0,
     checkpoint: str | Path | None = None,
-) -> dict[str, Validation]:
-    """Train an image model and save it in `output`. Returns each part's accuracy on a held-out tenth."""
-    require("neural", "torch", "transformers", "PIL")
+) -> dict[str, ImageValidation]:
+    """Train an image model and save it in `output`. Returns each part's accuracy on a held-out tenth.
+
+    Parameters
+    ----------
+    classes
+        A folder with a folder of images for each class.
+    output
+        The folder to write, which `byline.train` takes as `images`.
+    selfies
+        A folder of selfies and of other images. With it, only selfies vote.
+    member
+        "cnn", "backbone" or "backbone:ID_OR_FOLDER".
+    epochs, selfie_epochs, batch_size
+        For the CNNs. The finder of selfies takes as many epochs as the classifier, unless it is given its own.
+    seed
+        The same seed gives the same model.
+    checkpoint
+        A folder in which the CNNs keep their progress.
+
+    Examples
+    --------
+    >>> from PIL import Image
+    >>> for colour in ("blue", "red"):
+    ...     Path("pictures", colour).mkdir(parents=True)
+    ...     for size in range(100, 120):
+    ...         Image.new("RGB", (size, size), colour).save(f"pictures/{colour}/{size}.png")
+    >>> train_images("pictures", "colours", epochs=1)["classifier"]["classes"]
+    ['blue', 'red']
+    """
+    require("neural")
     passes = {"classifier": epochs, "finder": epochs if selfie_epochs is None else selfie_epochs}
     if min(*passes.values(), batch_size) < 1 or seed < 0:
         raise BylineError("Epochs and the batch size must be 1 or more, and the seed 0 or more.")
@@ -87,17 +96,17 @@ def train_images(
     )
 
     names, validation = folders["classifier"].classes, {}
-    trained: Member
+    trained: Scorer
     if member == "cnn":
-        from byline.members.neural.cnn import Schedule
+        from byline.members.neural.cnn import CnnSchedule
         from byline.members.neural.selfies import SelfieCnns
 
         networks = {}
         for part, found in folders.items():
             kept = Path(checkpoint) / f"{part}.safetensors" if checkpoint else None
-            networks[part], validation[part] = _cnn(found, Schedule(passes[part], batch_size, seed), kept)
+            networks[part], validation[part] = _cnn(found, CnnSchedule(passes[part], batch_size, seed), kept)
         trained = SelfieCnns(networks["classifier"], networks.get("finder"), classes=names)
-    elif encoder := _encoder_named(member):
+    elif encoder := encoder_named(member):
         from byline.members.neural.backbone import Backbone
 
         heads = {}
@@ -105,7 +114,7 @@ def train_images(
             heads[part], validation[part] = _head(found, encoder, seed)
         trained = Backbone(encoder, heads, classes=names)
     else:
-        raise BylineError(f"--member is cnn, backbone or backbone:ID_OR_FOLDER, not {member!r}.")
+        raise BylineError(f"`member=` is cnn, backbone or backbone:ID_OR_FOLDER, not {member!r}.")
     state = trained.state()
     save_state(state, output, _card(state.kind, names, validation))
     return validation
@@ -116,23 +125,16 @@ def _check_outputs(output: Path, checkpoint: Path | None, inputs: list[Path]) ->
     check_destination(output)
     if checkpoint and checkpoint.resolve().is_relative_to(output.resolve()):
         raise BylineError(
-            f"{checkpoint} lies in the output, which is replaced whole. Choose another --checkpoint."
+            f"{checkpoint} lies in the output, which is replaced whole. Choose another `checkpoint=`."
         )
     for path in filter(None, (output, checkpoint)):
         if any(path.resolve().is_relative_to(folder.resolve()) for folder in inputs):
             raise BylineError(f"{path} lies among the classes, and would be read as one. Put it elsewhere.")
 
 
-def _encoder_named(option: str) -> "ImageEncoder | None":
-    word, _, name = option.partition(":")
-    if word != "backbone":
-        return None
-    from byline.members.neural.image_encoder import ImageEncoder
-
-    return ImageEncoder.fetch(name or DEFAULT_ENCODER)
-
-
-def _cnn(found: ClassFolders, schedule: "Schedule", checkpoint: Path | None) -> tuple["Cnn", Validation]:
+def _cnn(
+    found: ClassFolders, schedule: "CnnSchedule", checkpoint: Path | None
+) -> tuple["Cnn", ImageValidation]:
     from byline.members.neural.cnn import SIDE, train_cnn
 
     with TemporaryFile() as file:  # the paper's 70,000 images are 4.7 GB of pixels
@@ -149,7 +151,7 @@ def _cnn(found: ClassFolders, schedule: "Schedule", checkpoint: Path | None) -> 
         return network, _validation(found, held, network.probabilities(pixels[held]))
 
 
-def _head(found: ClassFolders, encoder: "ImageEncoder", seed: int) -> tuple[Floats, Validation]:
+def _head(found: ClassFolders, encoder: "ImageEncoder", seed: int) -> tuple[Floats, ImageValidation]:
     """Validated on the held-out tenth, then fitted again on everything."""
     from byline.members.neural.backbone import fit_head, head_scores
 
@@ -162,20 +164,16 @@ def _head(found: ClassFolders, encoder: "ImageEncoder", seed: int) -> tuple[Floa
     )
 
 
-def _validation(found: ClassFolders, held: Bools, scores: Floats) -> Validation:
-    accuracy, low, high = accuracy_interval(
-        scores.argmax(axis=1) == found.labels[held], np.arange(len(scores))
-    )
+def _validation(found: ClassFolders, held: Bools, scores: Floats) -> ImageValidation:
+    right = scores.argmax(axis=1) == found.labels[held]
     return {
-        "accuracy": accuracy,
-        "low": low,
-        "high": high,
+        **accuracy_interval(right, np.arange(len(scores))),
         "images": len(held),
-        "classes": list(found.classes),
+        "classes": [*found.classes],
     }
 
 
-def _card(kind: str, classes: Sequence[str], validation: dict[str, Validation]) -> str:
+def _card(kind: str, classes: Sequence[str], validation: dict[str, ImageValidation]) -> str:
     row = "| {part} | {images:,} | {accuracy:.3f} | {low:.3f}–{high:.3f} |"
     rows = "\n".join(row.format(part=part, **figures) for part, figures in validation.items())
     voters = (

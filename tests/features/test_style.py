@@ -6,8 +6,8 @@ from byline.authors import Author
 from byline.features.feeds import Feeds
 from byline.features.ngrams import Ngrams
 from byline.features.sampling import MAX_POSTS, capped, windows
-from byline.features.slices import with_slices
 from byline.features.style import Style
+from byline.training.slices import with_slices
 
 STYLE = Style((("words", Ngrams("word", 1, 1)),))
 TEXTS = [

@@ -14,12 +14,12 @@ from made_up import TOPICS, WORDS, made_up_authors, made_up_times
 from transformers import BertConfig, BertModel, BertTokenizer
 
 import byline
-from byline import store
 from byline.features.word_frequency import WordFrequency
 from byline.recipes.fast import Fast
 from byline.recipes.joo2019 import Joo2019
 from byline.recipes.protocol import BotKind
 from byline.recipes.stout2018 import Stout2018
+from byline.storage import folder as model_folder
 
 
 class SmallJoo2019(Joo2019):
@@ -77,7 +77,7 @@ with tempfile.TemporaryDirectory() as scratch:
         "and so on " * 80,
     ]
     for recipe in recipes:
-        path = Path(__file__).with_name(f"format{store.FORMAT}") / recipe.name
+        path = Path(__file__).with_name(f"format{model_folder.FORMAT}") / recipe.name
         if path.exists():
             raise SystemExit(f"{path} exists, and stays as it is.")
         traits = ["type", "gender"] if recipe.name == "fast" else ["gender"]

@@ -43,7 +43,7 @@ def test_gender_is_in_aggregate_unless_asked_for(small_model):
     hidden = json.dumps(summarise(small_model, AUTHORS)["roster"])
     assert "male" not in hidden and "gender" not in hidden
     assert summarise(small_model, AUTHORS, gender_per_author=True)["roster"]["rows"][1][7] == "female"
-    with pytest.raises(byline.BylineError, match="--gender-per-author"):
+    with pytest.raises(byline.BylineError, match="`gender_per_author=`"):
         summarise(small_model, AUTHORS, flag=("gender", "male"))
     with pytest.raises(byline.BylineError, match="type=bot"):
         summarise(small_model, AUTHORS, flag=("type", "robot"))

@@ -12,9 +12,9 @@ from typing import Any
 
 from cyclopts import App, CycloptsError, Parameter
 
-from byline import progress
 from byline.cli.console import ProgressDisplay, say
 from byline.errors import BylineError, BylineWarning
+from byline.runtime import progress
 
 _COMMANDS = (
     "predict",
@@ -27,7 +27,7 @@ _COMMANDS = (
     "serve",
     "train-images",
 )
-_FLAGS = {"output": "-o", "model": "-m", "base": "--from"}
+_FLAGS = {"output": "-o", "model": "-m", "base": "--from", "use": "--members"}
 
 
 def run(arguments: Sequence[str]) -> int:
@@ -39,7 +39,7 @@ def run(arguments: Sequence[str]) -> int:
             _app(arguments)(arguments, exit_on_error=False, print_error=False, result_action="return_value")
         sys.stdout.flush()
     except (BylineError, CycloptsError) as error:
-        say(f"error: {_with_flags(str(error))}")
+        say(f"error: {with_flags(str(error))}")
         return 2
     except KeyboardInterrupt:
         say("Interrupted.")
@@ -76,9 +76,9 @@ def _app(arguments: Sequence[str]) -> App:
 
 
 def _show_warning(message: Warning | str, *_: Any, **__: Any) -> None:
-    say(f"warning: {_with_flags(str(message))}")
+    say(f"warning: {with_flags(str(message))}")
 
 
-def _with_flags(message: str) -> str:
+def with_flags(message: str) -> str:
     """The library names an option as Python does, `author_column=`. Here it is --author-column."""
     return re.sub(r"`(\w+)=`", lambda name: _FLAGS.get(name[1], f"--{name[1].replace('_', '-')}"), message)

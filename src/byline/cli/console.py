@@ -9,7 +9,7 @@ from contextlib import contextmanager
 from threading import Lock
 from typing import TYPE_CHECKING, Any
 
-from byline.progress import Advance
+from byline.runtime.progress import Advance
 
 if TYPE_CHECKING:
     from rich.progress import Progress

@@ -9,6 +9,7 @@ from byline.cli.console import print_json, print_table, print_text, say
 from byline.cli.inputs import Reading
 from byline.cli.options import InputsArgument, JsonOption, ModelOption, TraitsOption, WorkersOption, names
 from byline.errors import BylineError
+from byline.results import Column, Estimate
 
 if TYPE_CHECKING:
     from byline.io import Corpus
@@ -43,7 +44,7 @@ def estimate(
     labels
         That sample, labelled. The estimate then holds even if the model is off on your data.
     """
-    from byline import estimation
+    from byline.analysis import estimation
     from byline.model import load
 
     if (sample is None) != (output is None) or (sample is not None and sample < 1):
@@ -67,9 +68,9 @@ def estimate(
 
 
 def _write_sample(authors: "Corpus", size: int, traits: list[str], output: Path) -> None:
-    from byline.estimation import sample_authors
-    from byline.files import replacing_file
-    from byline.writers.records import write_csv
+    from byline.analysis.estimation import sample_authors
+    from byline.io.writers.records import write_csv
+    from byline.runtime.outputs import replacing_file
 
     if output.exists() or output.suffix.lower() != ".csv":
         raise BylineError(f"{output}: the sample needs a new .csv file, so that no labels are overwritten.")
@@ -78,11 +79,12 @@ def _write_sample(authors: "Corpus", size: int, traits: list[str], output: Path)
         for author in sample_authors(authors, size)
     ]
     with replacing_file(output) as draft, draft.open("wb") as stream:
-        write_csv(rows, ["author", *(["handle"] if authors.has_handles else []), *traits, "text"], stream)
+        fields = ["author", *(["handle"] if authors.has_handles else []), *traits, "text"]
+        write_csv(rows, [Column(name) for name in fields], stream)
     say(f"Wrote {len(rows):,} authors to {output}. Fill in {' and '.join(traits)}, then pass it as --labels.")
 
 
-def _show(result: dict[str, Any], traits: list[str], by: str | None) -> None:
+def _show(result: Estimate, traits: list[str], by: str | None) -> None:
     rows = [
         [
             group,

@@ -1,7 +1,5 @@
 """`byline evaluate`."""
 
-from typing import Any
-
 from byline.cli.console import print_json, print_table, print_text
 from byline.cli.inputs import Reading
 from byline.cli.options import (
@@ -13,6 +11,7 @@ from byline.cli.options import (
     WorkersOption,
     names,
 )
+from byline.results import Metrics
 
 _FEW = 30  # authors, under which a language gets one line
 
@@ -50,8 +49,8 @@ def evaluate(
         print_table("Languages with few authors", ["lang", "trait", "authors", "right"], counts)
 
 
-def _show(title: str, found: dict[str, Any]) -> None:
-    from byline.card import interval
+def _show(title: str, found: Metrics) -> None:
+    from byline.storage.card import interval
 
     lines = [
         f"{title}: {found['authors']:,} authors from {found['accounts']:,} accounts",
@@ -69,7 +68,8 @@ def _show(title: str, found: dict[str, Any]) -> None:
         [
             name,
             *said.values(),
-            *(_figure(found["classes"][name][measure]) for measure in ("precision", "recall")),
+            _figure(found["classes"][name]["precision"]),
+            _figure(found["classes"][name]["recall"]),
         ]
         for name, said in found["confusion"].items()
     ]

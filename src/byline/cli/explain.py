@@ -5,6 +5,7 @@ from typing import Any
 from byline.cli.console import print_json, print_table, print_text
 from byline.cli.inputs import Reading
 from byline.cli.options import InputsArgument, JsonOption, ModelOption, TraitsOption, names
+from byline.results import Column, Explanation, StrongestFeatures
 
 
 def explain(
@@ -34,13 +35,12 @@ def explain(
     authors = (reading or Reading()).read(inputs, labels=False, times=loaded.uses_times())
     options: dict[str, Any] = {"traits": names(traits)} | ({"top": max(top, 1)} if top else {})
     if author is None:
-        result = explanation.strongest_features(loaded, authors, **options)
+        (print_json if json else _show_features)(explanation.strongest_features(loaded, authors, **options))
     else:
-        result = explanation.explain(loaded, explanation.find_author(authors, author), **options)
-    (print_json if json else _show_features if author is None else _show_author)(result)
+        (print_json if json else _show_author)(explanation.explain(loaded, authors[author], **options))
 
 
-def _show_author(result: dict[str, Any]) -> None:
+def _show_author(result: Explanation) -> None:
     profile = result["profile"]
     print_text(
         f"{result['author']}: {profile['posts']:,} posts"
@@ -49,15 +49,17 @@ def _show_author(result: dict[str, Any]) -> None:
     for trait, found in result["traits"].items():
         toward = found["toward"]
         parts = {"constant": found["constant"], **found["totals"], **found["members"]}
-        print_text(f"\n{trait}: {profile[trait]} ({profile[f'{trait}_p_{toward}']:.1%} {toward})")
+        print_text(
+            f"\n{trait}: {profile[trait]} ({profile[Column.probability(trait, toward).name]:.1%} {toward})"
+        )
         total = ", ".join(f"{name} {weight:+.2f}" for name, weight in parts.items() if weight)
         print_text(f"Log odds of {toward} against {found['against']}: {found['score']:+.2f} ({total})\n")
-        for side in ("toward", "against"):
-            rows = [
+        for side, label in (("toward", toward), ("against", found["against"])):
+            rows: list[list[Any]] = [
                 [f"{post['weight']:+.3f}", post["text"], " ".join(word["word"] for word in post["words"])]
                 for post in found["posts"][side]
             ]
-            _table(f"Posts that point to {found[side]}", ["weight", "post", "strongest words"], rows)
+            _table(f"Posts that point to {label}", ["weight", "post", "strongest words"], rows)
         rows = [[f"{one['weight']:+.3f}", one["sentence"], one["typical"]] for one in found["measures"]]
         _table("Style and timing", ["weight", "this author", f"a typical {found['typical_of']}"], rows)
         rows = [
@@ -67,7 +69,7 @@ def _show_author(result: dict[str, Any]) -> None:
         _table("Votes", ["member", f"p({toward})", "used", "item"], rows)
 
 
-def _show_features(result: dict[str, Any]) -> None:
+def _show_features(result: dict[str, dict[str, dict[str, StrongestFeatures]]]) -> None:
     for lang, by_trait in result.items():
         for trait, by_class in by_trait.items():
             for name, found in by_class.items():

@@ -1,11 +1,14 @@
 """`byline inspect`."""
 
 from dataclasses import asdict
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from byline.cli.console import print_json, print_table
 from byline.cli.inputs import Reading
 from byline.cli.options import InputsArgument, JsonOption, TraitsOption, TruthOption, names
+
+if TYPE_CHECKING:
+    from byline.analysis.inspection import Inspection
 
 _FILES_SHOWN = 20
 
@@ -20,7 +23,7 @@ def inspect(
     reading: Reading | None = None,
 ) -> None:
     """Show how the input is read: format, columns, authors, languages, labels and what was skipped."""
-    from byline.inspection import inspect_corpus
+    from byline.analysis.inspection import inspect_corpus
     from byline.io import read
 
     # Not `Reading.read`, which refuses the conflicts that this command is there to show.
@@ -28,7 +31,7 @@ def inspect(
     (print_json if json else _print)(inspect_corpus(corpus))
 
 
-def _print(summary: dict[str, Any]) -> None:
+def _print(summary: "Inspection") -> None:
     files = [
         (
             given["file"],
@@ -40,7 +43,10 @@ def _print(summary: dict[str, Any]) -> None:
     if len(files) > _FILES_SHOWN:
         files[_FILES_SHOWN:] = [(f"and {len(files) - _FILES_SHOWN:,} more", "", "")]
     totals = (
-        *(f"{summary[key]:,}" for key in ("authors", "posts", "images", "authors_without_posts")),
+        *map(
+            "{:,}".format,
+            (summary["authors"], summary["posts"], summary["images"], summary["authors_without_posts"]),
+        ),
         "{min:,} / {median:,.10g} / {max:,}".format(**summary["posts_per_author"]),
     )
     skipped = [

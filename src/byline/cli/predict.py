@@ -11,15 +11,15 @@ from typing import TYPE_CHECKING, Annotated, Any, Literal
 from cyclopts import Parameter
 
 import byline
-from byline import progress
 from byline.cli.console import print_table
 from byline.cli.inputs import Reading
 from byline.cli.options import ModelOption, TraitsOption, WorkersOption, names
 from byline.errors import BylineError
+from byline.runtime import progress
 
 if TYPE_CHECKING:
+    from byline.io.writers.records import Write
     from byline.model import Model
-    from byline.writers.records import Write
 
 Format = Literal["table", "csv", "jsonl", "parquet", "pan2017", "pan2018", "pan2019", "pan2020"]
 
@@ -65,10 +65,10 @@ def predict(
     scheduler
         The address of a Dask scheduler to score on. The output is a folder of Parquet parts.
     """
-    from byline.writers import pan
-    from byline.writers.columns import with_handle
-    from byline.writers.destination import choose_format, protect_inputs
-    from byline.writers.order import ordered
+    from byline.io.writers import pan
+    from byline.io.writers.destination import choose_format, protect_inputs
+    from byline.io.writers.order import ordered
+    from byline.results import with_handle
 
     reading = reading or Reading()
     sources = [*inputs, *([pan_input] if pan_input else [])]
@@ -103,8 +103,8 @@ def predict(
 @contextmanager
 def _writer(format: str, output: Path | None, model: "Model", traits: Sequence[str]) -> Iterator["Write"]:
     """Claims the destination first, so that a wrong one is found before the posts are read."""
-    from byline.files import replacing_file, replacing_folder
-    from byline.writers import pan, records, table
+    from byline.io.writers import pan, records, table
+    from byline.runtime.outputs import replacing_file, replacing_folder
 
     if format == "table":
         yield lambda profiles, columns: print_table("", *table.readable(profiles, columns))
@@ -112,7 +112,7 @@ def _writer(format: str, output: Path | None, model: "Model", traits: Sequence[s
         yield partial(records.STREAMED[format], stream=sys.stdout.buffer)
     elif format in pan.TRAITS:
         with replacing_folder(output, pan.holds_answers) as folder:
-            yield lambda profiles, _: pan.PanWriter(format, traits, model).write(profiles, folder)
+            yield partial(pan.PanWriter(format, traits, model.commonest).write, folder=folder)
     elif format == "parquet":
         with replacing_file(output) as draft:
             yield partial(records.write_parquet, path=draft)

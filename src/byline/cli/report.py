@@ -47,9 +47,9 @@ def report(
     false_flag_rate
         The share of humans that may be called bots. Default: the model's, usually 0.01.
     """
-    from byline.files import replacing_file
+    from byline.io.writers.destination import protect_inputs
     from byline.report import render, summarise
-    from byline.writers.destination import protect_inputs
+    from byline.runtime.outputs import replacing_file
 
     protect_inputs(output, [*inputs, model, truth])
     loaded = byline.load(model)

@@ -13,8 +13,8 @@ from byline.cli.options import InputsArgument, JsonOption, TraitsOption, TruthOp
 from byline.cli.stout2018_options import Stout2018Options
 
 if TYPE_CHECKING:
-    from byline.evaluation import Results
     from byline.model import Model
+    from byline.results import Evaluation
 
 
 def train(
@@ -64,11 +64,12 @@ def train(
     seed
         The same seed gives the same model.
     """
-    from byline import store, training
-    from byline.files import refuse_overwriting
     from byline.model import load
+    from byline.runtime.outputs import refuse_overwriting
+    from byline.storage import folder as model_folder
+    from byline.training import trainer
 
-    store.check_destination(output)
+    model_folder.check_destination(output)
     earlier = load(base) if base else None
     authors = (reading or Reading()).read(inputs, truth=truth, traits=names(traits))
     folders = [Path(name) for name in (base, images) if name and Path(name).exists()]  # not "bundled"
@@ -76,7 +77,7 @@ def train(
     options: dict[str, Any] = {"use": tuple(names(members) or ())} if members else {}
     options |= (joo2019.given() if joo2019 else {}) | (stout2018.given() if stout2018 else {})
     checkpoint = output.resolve().with_name(f".{output.resolve().name}.byline-checkpoint")
-    model = training.train(
+    model = trainer.train(
         authors,
         recipe=recipe,
         traits=names(traits),
@@ -97,9 +98,9 @@ def train(
     say(f"Saved the model in {output}.")
 
 
-def _new_results(model: "Model", earlier: "Model | None") -> "Results":
+def _new_results(model: "Model", earlier: "Model | None") -> "Evaluation":
     """What this run learned. The figures of what an adapted model keeps are from other authors."""
-    from byline.head import results_by_language
+    from byline.scoring.head import results_by_language
 
     learned = {
         lang: {
@@ -112,8 +113,8 @@ def _new_results(model: "Model", earlier: "Model | None") -> "Results":
     return results_by_language(learned)
 
 
-def _show(results: "Results") -> None:
-    from byline.card import interval
+def _show(results: "Evaluation") -> None:
+    from byline.storage.card import interval
 
     compared = any("before" in found for by_trait in results.values() for found in by_trait.values())
     adapted = ["accuracy before"] if compared else []

@@ -2,7 +2,7 @@
 
 from byline.errors import require
 
-require("cluster", "dask", "distributed", "pandas", "pyarrow")
+require("cluster")
 
 from byline.cluster.scoring import predict_files, predict_frame  # noqa: E402
 

@@ -18,17 +18,16 @@ import distributed
 import pandas as pd
 import pyarrow as pa
 
-from byline import progress
-from byline.authors import Profile
 from byline.cluster.buckets import Reading, collect, list_files, options_of, split
 from byline.errors import BylineError, BylineWarning, warn
-from byline.files import replacing_file, replacing_folder
 from byline.io.posts.reader import may_have_handles
 from byline.io.skips import Skips
+from byline.io.writers.records import write_parquet
 from byline.members.protocol import State
 from byline.model import Model
-from byline.writers.columns import number_columns, with_handle
-from byline.writers.records import write_parquet
+from byline.results import Column, Profile, with_handle
+from byline.runtime import progress
+from byline.runtime.outputs import replacing_file, replacing_folder
 
 _BUCKET_BYTES = 32_000_000  # of input on disk, which may be compressed to a tenth
 _PART = re.compile(r"byline-\d+\.parquet")
@@ -38,7 +37,7 @@ _CONNECT_SECONDS = 10
 
 class _Scored(NamedTuple):
     profiles: list[Profile]
-    columns: list[str]
+    columns: list[Column]
     skipped: list[Skips]
 
 
@@ -47,7 +46,22 @@ def predict_frame(
 ) -> dd.DataFrame:
     """A lazy frame of profiles, from a Dask frame with one post a row and authors in any partitions.
 
-    `reading` holds `byline.read`'s column names, `lang` and `strict`; `options` are those of `Model.predict`.
+    Parameters
+    ----------
+    model
+        From `byline.load` or `byline.train`.
+    posts
+        A Dask frame.
+    reading
+        The column names, `lang` and `strict` of `byline.read`.
+    **options
+        Those of `Model.predict`.
+
+    Examples
+    --------
+    >>> posts = dd.from_pandas(pd.DataFrame({"author": ["ana"], "text": ["We walked home"]}), npartitions=1)
+    >>> predict_frame(byline.load(), posts).compute()["posts"].tolist()
+    [1]
     """
     reading = reading or {}
     model.predict([], **options)  # a wrong option is refused here, not on a worker
@@ -98,7 +112,9 @@ def _connected(scheduler: str) -> Iterator[distributed.Client]:
         # As the default client, it makes Dask shuffle between workers, not through one machine's disk.
         client = distributed.Client(scheduler, timeout=_CONNECT_SECONDS)
     except (OSError, ValueError) as error:
-        raise BylineError(f"No Dask scheduler answers at {scheduler} ({error}). Check --scheduler.") from None
+        raise BylineError(
+            f"No Dask scheduler answers at {scheduler} ({error}). Check `scheduler=`."
+        ) from None
     # The model makes the graph large on purpose: that way it outlives any worker.
     with client, dask.config.set({"distributed.admin.large-graph-warning-threshold": "100GB"}):
         if not client.nthreads():
@@ -143,7 +159,8 @@ def _score(bucket: pd.DataFrame, state: State, reading: Reading, options: dict[s
     shards = [*map(pickle.loads, bucket.sort_values("place")["shard"])]
     model, corpus = Model.restore(state), collect(shards, reading)
     # Quietly, since the client reports what all the buckets skipped, added up.
-    profiles = model.predict(corpus.quietly(), **{"workers": 1} | options)
+    options = {"workers": 1} | options
+    profiles = [*model.pipe(corpus.quietly(), **options)]
     columns = model.columns(options.get("traits"))
     columns = with_handle(columns) if any(shard.has_handles for shard in shards) else columns
     return _Scored(
@@ -158,7 +175,7 @@ def _score_part(
 ) -> tuple[int, list[Skips]]:
     if not path.parent.is_dir():
         raise BylineError(
-            f"A worker cannot see {path.parent.parent}. Give -o a place that all of them share."
+            f"A worker cannot see {path.parent.parent}. Give `output=` a place that all of them share."
         )
     profiles, columns, skipped = _score(bucket, state, reading, options)
     with replacing_file(path) as draft:
@@ -167,7 +184,7 @@ def _score_part(
 
 
 def _score_frame(
-    bucket: pd.DataFrame, state: State, reading: Reading, options: dict[str, Any], columns: list[str]
+    bucket: pd.DataFrame, state: State, reading: Reading, options: dict[str, Any], columns: list[Column]
 ) -> pd.DataFrame:
     scored = _score(bucket, state, reading, options)
     for line in _lines(scored.skipped):
@@ -175,10 +192,9 @@ def _score_frame(
     return _frame(scored.profiles, columns)
 
 
-def _frame(profiles: list[Profile], columns: list[str]) -> pd.DataFrame:
-    numbers = number_columns(columns)
-    types = {name: _PANDAS_TYPES[numbers.get(name, str)] for name in columns}
-    return pd.DataFrame(profiles, columns=columns, dtype=object).astype(types)
+def _frame(profiles: list[Profile], columns: list[Column]) -> pd.DataFrame:
+    types = {column.name: _PANDAS_TYPES[column.type] for column in columns}
+    return pd.DataFrame(profiles, columns=[*types], dtype=object).astype(types)
 
 
 def _lines(skipped: list[Skips]) -> list[str]:

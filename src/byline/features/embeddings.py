@@ -10,8 +10,8 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from byline.arrays import Floats, Ints
 from byline.errors import BylineError, warn
+from byline.runtime.arrays import Floats, Ints
 
 if TYPE_CHECKING:
     from gensim.models import KeyedVectors
@@ -48,7 +48,7 @@ def learned_vectors(words: Ints, writers: Ints, shape: tuple[int, int], seed: in
 def check_file(path: Path) -> None:
     """Stop unless the file's first few vectors can be read. A fastText .bin can be read only whole."""
     if not path.is_file():
-        raise BylineError(f"{path}: there is no such file. Give --embeddings a fastText or word2vec file.")
+        raise BylineError(f"{path}: there is no such file. Give `embeddings=` a fastText or word2vec file.")
     _read(path, glance=True)
 
 

@@ -5,10 +5,10 @@ from typing import TypeVar
 
 import numpy as np
 
-from byline.arrays import Bools, Ints, starts_of
 from byline.authors import Author
 from byline.features.timelines import NO_TIMES, timelines_of
-from byline.parallel import Memo
+from byline.runtime.arrays import Bools, Ints, starts_of
+from byline.runtime.parallel import Memo
 from byline.text.posts import Posts
 
 Result = TypeVar("Result")

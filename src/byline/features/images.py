@@ -12,13 +12,13 @@ from typing import NamedTuple, Protocol
 
 import numpy as np
 
-from byline import progress
-from byline.arrays import Floats, Ints
 from byline.authors import Author, Image
 from byline.errors import BylineError, warn
 from byline.features.feeds import Feeds
 from byline.io.limits import IMAGE_BYTES
-from byline.parallel import ordered_map
+from byline.runtime import progress
+from byline.runtime.arrays import Floats, Ints
+from byline.runtime.parallel import ordered_map
 
 MAX_PIXELS = 64_000_000
 MAX_IMAGES = 200  # of one author

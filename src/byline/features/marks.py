@@ -4,8 +4,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from byline.arrays import Ints, compiled
-from byline.parallel import ordered_map
+from byline.runtime.arrays import Ints, compiled
+from byline.runtime.parallel import ordered_map
 from byline.text import characters as chars
 from byline.text.characters import CASELESS, DIGIT, EMOJI, KINDS, LOWER, SCRIPTS, SIGN, SPACE, UPPER, in_word
 from byline.text.posts import Posts

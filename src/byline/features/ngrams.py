@@ -7,9 +7,9 @@ from typing import TYPE_CHECKING, Literal
 
 import numpy as np
 
-from byline.arrays import Ints, compiled, starts_of
 from byline.features.feeds import Feeds
-from byline.parallel import ordered_map
+from byline.runtime.arrays import Ints, compiled, starts_of
+from byline.runtime.parallel import ordered_map
 from byline.text.characters import CASELESS, DIGIT, FOLDED, KINDS, MARK, SPACE, in_word
 from byline.text.posts import Posts
 

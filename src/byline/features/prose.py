@@ -2,10 +2,10 @@
 
 import numpy as np
 
-from byline.arrays import Bools, Floats, Ints, compiled
 from byline.features.feeds import Feeds
 from byline.features.phrases import AMOUNT, Phrase
-from byline.parallel import ordered_map
+from byline.runtime.arrays import Bools, Floats, Ints, compiled
+from byline.runtime.parallel import ordered_map
 from byline.text.characters import DIGIT, FOLDED, KINDS, LOWER, SPACE, UPPER, in_word
 from byline.text.posts import Posts
 

@@ -4,14 +4,14 @@ from dataclasses import replace
 
 import numpy as np
 
-from byline.arrays import Floats, Ints, starts_of
 from byline.authors import Author
 from byline.features.feeds import Feeds
 from byline.features.marks import marks_of
 from byline.features.timelines import MOST_TIMES, own_times
+from byline.runtime.arrays import Floats, Ints, starts_of
 from byline.text.posts import Posts
 
-MAX_POSTS = 1000
+MAX_POSTS = 1000  # of an author; it bounds the time that one author can take
 _CHUNK = 32_768
 
 
@@ -20,11 +20,11 @@ def capped(author: Author, fold: bool) -> Author:
     texts = author.texts
     if len(texts) <= MAX_POSTS:
         return author
-    prints = [_prints(Posts(texts[at : at + _CHUNK], fold=fold)) for at in range(0, len(texts), _CHUNK)]
+    fingerprints = [_prints(Posts(texts[at : at + _CHUNK], fold=fold)) for at in range(0, len(texts), _CHUNK)]
     blanks = author.blanks * MAX_POSTS // len(texts)
     return replace(
         author,
-        texts=[texts[at] for at in _shuffled(np.concatenate(prints))[:MAX_POSTS]],
+        texts=[texts[at] for at in _shuffled(np.concatenate(fingerprints))[:MAX_POSTS]],
         times=(),
         other_times=sorted(own_times(author))[-MOST_TIMES:],
         blanks=blanks,
@@ -35,9 +35,9 @@ def windows(feeds: Feeds, size: int) -> tuple[Feeds, Ints]:
     """Each feed as it is or, if longer, as the fewest windows of `size` posts that cover it; and whose each is."""
     if (feeds.lengths <= size).all():
         return feeds, np.arange(len(feeds))
-    index, prints = feeds.index.copy(), _prints(feeds.posts)
+    index, fingerprints = feeds.index.copy(), _prints(feeds.posts)
     for feed in np.flatnonzero(feeds.lengths > size).tolist():
-        index[feeds.starts[feed] : feeds.starts[feed + 1]] = feeds[feed][_shuffled(prints[feeds[feed]])]
+        index[feeds.starts[feed] : feeds.starts[feed + 1]] = feeds[feed][_shuffled(fingerprints[feeds[feed]])]
     counts = np.maximum(-(-feeds.lengths // size), 1)
     owners = np.repeat(np.arange(len(feeds)), counts)
     lengths = np.minimum(feeds.lengths, size)[owners]
@@ -53,7 +53,7 @@ def mean_by_owner(scores: Floats, owners: Ints) -> Floats:
     return (np.add.reduceat(scores, firsts).T / counts).T
 
 
-def feed_prints(feeds: Feeds) -> Ints:
+def fingerprints_of(feeds: Feeds) -> Ints:
     """A number for each feed that recognises it again and reveals nothing of it."""
     return (
         np.bincount(feeds.owners, _prints(feeds.posts)[feeds.index], len(feeds))
@@ -66,5 +66,5 @@ def _prints(posts: Posts) -> Ints:
     return posts.shared(marks_of).fingerprints[:, 0]
 
 
-def _shuffled(prints: Ints) -> Ints:
-    return np.argsort(prints, kind="stable")[np.random.RandomState(0).permutation(len(prints))]
+def _shuffled(fingerprints: Ints) -> Ints:
+    return np.argsort(fingerprints, kind="stable")[np.random.RandomState(0).permutation(len(fingerprints))]

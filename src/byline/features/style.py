@@ -8,14 +8,14 @@ from functools import cached_property
 
 import numpy as np
 
-from byline.arrays import Bools, Floats, Ints, compiled
 from byline.features import prose, word_frequency
 from byline.features.feeds import Feeds
 from byline.features.marks import COUNTED, EDGES, FINGERPRINTS, marks_of
 from byline.features.ngrams import MAX_COUNT, Ngrams
 from byline.features.phrases import AMOUNT, Phrase
 from byline.features.word_frequency import WordFrequency
-from byline.parallel import ordered_map
+from byline.runtime.arrays import Bools, Floats, Ints, compiled
+from byline.runtime.parallel import ordered_map
 
 _CHUNK = 4096
 _WORDS = COUNTED.index("words")

@@ -4,8 +4,8 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from byline.arrays import Ints
 from byline.authors import Author
+from byline.runtime.arrays import Ints
 
 NO_TIMES: Ints = np.empty(0, np.int64)
 LEAST_TIMES = 5  # fewer have no rhythm

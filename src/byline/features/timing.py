@@ -5,10 +5,10 @@ from typing import ClassVar
 
 import numpy as np
 
-from byline.arrays import Bools, Floats, Ints, compiled, starts_of
 from byline.features.feeds import Feeds
 from byline.features.phrases import AMOUNT, Phrase, duration
 from byline.features.timelines import LEAST_TIMES
+from byline.runtime.arrays import Bools, Floats, Ints, compiled, starts_of
 
 _MINUTE, _HOUR, _DAY = 60, 3600, 86_400
 _ZONE = 15 * _MINUTE  # every time zone is a whole number of these from UTC

@@ -6,11 +6,11 @@ from typing import Any, Self
 
 import numpy as np
 
-from byline.arrays import Bools, Floats, Ints, compiled
 from byline.features.feeds import Feeds
 from byline.features.ngrams import WORDS, split, stir
 from byline.features.phrases import AMOUNT, Phrase
-from byline.parallel import ordered_map
+from byline.runtime.arrays import Bools, Floats, Ints, compiled
+from byline.runtime.parallel import ordered_map
 from byline.text.characters import CASELESS, FOLDED, KINDS, LOWER, SYMBOL
 from byline.text.posts import Posts
 

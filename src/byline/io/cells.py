@@ -6,19 +6,16 @@ from collections.abc import Iterable, Sequence
 from functools import lru_cache
 from typing import Any
 
-from byline.authors import BOT, GENDER, HUMAN, TYPE
+from byline.traits import GENDER, SPELLINGS
 
 _ROUNDED = re.compile(r"\d(?:[.,]\d+)?[eE]\+(?:1\d|[2-9]\d)")
 _REMOVED = re.compile(r"\[ ?(?:deleted|removed)(?: by [^]]{1,200})? ?\]\s*", re.IGNORECASE)
+_INTEGER = re.compile(r"0|-?[1-9][0-9]{0,18}")
 _NO_LABEL = {"", "n/a", "#n/a", "nan", "null", "?", "-", "xx-xx"}
-_SPELLINGS = {
-    TYPE: {"bot": BOT, "bots": BOT, "human": HUMAN, "humans": HUMAN, "humano": HUMAN, "na": ""},
-    GENDER: {
-        **dict.fromkeys(("f", "female", "fem", "w", "woman", "women", "mujer", "femenino"), "female"),
-        **dict.fromkeys(("m", "male", "masc", "man", "men", "hombre", "masculino"), "male"),
-        **dict.fromkeys((BOT, "unknown", "unsure", "none", "na"), ""),
-    },
-}
+# Where a spreadsheet would see a formula begin. Some split cells at semicolons or tabs, whatever the quotes.
+_FORMULA = r"""(?='*[\s"]*[=+\-@＝＋－＠])"""
+_UNGUARDED = re.compile(rf"(?:^|(?<=[;\t\r\n])){_FORMULA}|^(?='*[\t\r])")
+_GUARDED = re.compile(rf"(?:^|(?<=[;\t\r\n]))'{_FORMULA}|^'(?='*[\t\r])")
 # Twitter's q codes mark posts of only links, mentions or hashtags; `in` and `iw` are its old codes.
 _NO_LANGUAGE = {"und", "zxx", "mul", "mis", "art", "qam", "qct", "qht", "qme", "qst", "na", "nan"}
 _LANGUAGES = {
@@ -64,6 +61,11 @@ def as_texts(values: Sequence[Any]) -> Sequence[str]:
     return values
 
 
+def is_integer(cell: str) -> bool:
+    """Whether this is how a 64-bit integer is written."""
+    return _INTEGER.fullmatch(cell) is not None and abs(int(cell)) < 2**63
+
+
 def is_true(cell: str) -> bool:
     """Whether a flag is set, or a field that serves as one is filled."""
     return cell.lower() not in ("", "false", "no", "0", "0.0", "[]", "{}")
@@ -90,7 +92,7 @@ def as_label(trait: str, cell: str) -> str:
     lower = label.casefold()
     if lower in _NO_LABEL:
         return ""
-    return _SPELLINGS.get(trait, {}).get(lower.rstrip("."), lower if trait == GENDER else label)
+    return SPELLINGS.get(trait, {}).get(lower.rstrip("."), lower if trait == GENDER else label)
 
 
 def one_spelling(labels: Iterable[str]) -> dict[str, str]:
@@ -101,10 +103,14 @@ def one_spelling(labels: Iterable[str]) -> dict[str, str]:
     return {label: lower if len(found) > 1 else label for lower, found in variants.items() for label in found}
 
 
-def without_bot_gender(labels: dict[str, str]) -> dict[str, str]:
-    if labels.get(TYPE) == BOT:
-        labels.pop(GENDER, None)
-    return labels
+def guarded(cell: str) -> str:
+    """With an apostrophe before whatever a spreadsheet would run as a formula."""
+    return _UNGUARDED.sub("'", cell)
+
+
+def unguarded(cell: str) -> str:
+    """Undoes `guarded`."""
+    return _GUARDED.sub("", cell) if "'" in cell else cell
 
 
 @lru_cache(1024)

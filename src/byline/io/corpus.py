@@ -5,8 +5,9 @@ from itertools import islice
 from pathlib import Path
 
 from byline.authors import Author
-from byline.errors import BylineError, warn
+from byline.errors import BylineError, NoSuchAuthor, warn
 from byline.io.batches import Origin
+from byline.io.cells import as_text, folded
 from byline.io.grouping.parts import Part
 from byline.io.labels import Labels
 from byline.io.skips import Skips
@@ -17,7 +18,15 @@ class Corpus:
 
     `skipped` counts what was left out, by reason, and is complete after one pass. `paths` are the files and
     folders that were read, `origins` what each was taken for, and `conflicts` the authors whose rows disagree
-    on a label.
+    on a label. `corpus[id]` is one author.
+
+    Examples
+    --------
+    >>> authors = byline.read({"ana": ["We walked home along the river", " "], "bo": []})
+    >>> [author.id for author in authors.quietly()], authors.skipped
+    (['ana', 'bo'], {'no text': 1})
+    >>> authors["@Ana"].lang
+    'en'
     """
 
     def __init__(
@@ -67,6 +76,27 @@ class Corpus:
             self._warned = True
             for notice in self.notices():
                 warn(notice)
+
+    def __getitem__(self, name: str | int) -> Author:
+        """The author with this id or, failing that, this handle."""
+        id, near = as_text(name), list[Author]()
+        for part, wanted in zip(self._parts, self._wanted, strict=True):
+            names = (
+                at
+                for at, one in enumerate(part.names())
+                if folded(id) in map(folded, (one.id, one.handle or ""))
+            )
+            if positions := {at for at in names if at in wanted}:
+                near += islice(self._completed(part, positions, Skips()), len(positions))
+        found = [one for one in near if one.id == id] or near
+        if not found:
+            raise NoSuchAuthor(f"No author has the id or handle {id!r}. `byline predict` lists them.")
+        if len(found) > 1:
+            which = ", ".join(f"{one.id} ({one.platform or one.lang})" for one in found[:5])
+            raise NoSuchAuthor(
+                f"{id!r} is more than one author: {which}. Give the id, or only that one's input."
+            )
+        return found[0]
 
     def __repr__(self) -> str:
         return f"<Corpus of {len(self):,} authors>"

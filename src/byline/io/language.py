@@ -16,10 +16,10 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from byline.arrays import Floats, Ints, compiled
 from byline.errors import BylineError
-from byline.files import replacing_file
 from byline.io.cells import as_language
+from byline.runtime.arrays import Floats, Ints, compiled
+from byline.runtime.outputs import replacing_file
 
 # A few posts settle most authors; more are read until the best language leads by this much.
 _SAMPLES, _CLEAR_LEAD = (6, 48), 30.0

@@ -5,7 +5,6 @@ from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from byline import progress
 from byline.errors import BylineError
 from byline.io.batches import Origin
 from byline.io.corpus import Corpus
@@ -16,6 +15,7 @@ from byline.io.labels import Labels
 from byline.io.options import Options
 from byline.io.skips import ANONYMISED, NO_POSTS, NoPosts, Skips
 from byline.io.sources import Table, Walk
+from byline.runtime import progress
 
 if TYPE_CHECKING:
     from byline.io.grouping.grouped import Grouped

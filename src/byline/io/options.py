@@ -24,6 +24,10 @@ class Options:
     @classmethod
     def checked(cls, given: Mapping[str, Any]) -> "Options":
         """From the keywords of `byline.read`."""
+        if not isinstance(given.get("labels", True), int):
+            raise BylineError(
+                "`labels=` turns the reading of labels on or off. Give the labels themselves as `truth=`."
+            )
         lang, encoding = given.get("lang"), given.get("encoding", "utf-8")
         if lang is not None and as_language(lang) is None:
             raise BylineError(f"{lang!r} is not a language code. Give `lang=` one such as en or es.")

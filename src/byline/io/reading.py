@@ -6,13 +6,13 @@ from typing import Any
 
 from byline.errors import BylineError
 from byline.io.corpus import Corpus
-from byline.io.labels import read_labels
+from byline.io.labels import LabelSource, read_labels
 from byline.io.options import Options
 
 
 def read(
     *inputs: str | os.PathLike[str] | Mapping[Any, Any] | Iterable[Any] | Any,
-    truth: str | os.PathLike[str] | None = None,
+    truth: LabelSource | None = None,
     traits: Sequence[str] | None = None,
     columns: Sequence[str] = (),
     author_column: str | None = None,
@@ -37,7 +37,7 @@ def read(
     inputs
         Files, folders, `-` for standard input, pandas or Polars frames, `{"ana": ["post", ...]}`, or authors.
     truth
-        A spreadsheet or PAN truth file. Only the authors that it labels are read.
+        A spreadsheet, a PAN truth file, a data frame or `{"ana": "bot"}`. Only the authors that it labels are read.
     traits
         The columns that hold labels; by default `type`, `gender` and others with one of a few values an author.
     columns
@@ -52,6 +52,12 @@ def read(
         Stop at a bad record instead of skipping it.
     labels, times
         Turn off to save the work of reading labels or times.
+
+    Examples
+    --------
+    >>> authors = byline.read({"ana": ["We walked home"], "bo": ["Jobs!"]}, truth={"ana": "human"})
+    >>> len(authors), authors["ana"].labels
+    (1, {'type': 'human'})
     """
     options = Options.checked(locals())
     from byline.io.loading import Loader

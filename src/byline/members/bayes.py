@@ -6,12 +6,12 @@ from typing import TYPE_CHECKING, Self
 
 import numpy as np
 
-from byline.arrays import Floats, softmax
 from byline.features.feeds import Feeds
 from byline.features.ngrams import Ngrams
 from byline.members.per_post import PerPost
 from byline.members.protocol import Examples, State
-from byline.progress import track
+from byline.runtime.arrays import Floats, softmax
+from byline.runtime.progress import track
 from byline.text.posts import Posts
 from byline.text.tokens import Tokeniser
 

@@ -5,15 +5,15 @@ from typing import Any, Self
 
 import numpy as np
 
-from byline.arrays import Floats, starts_of
-from byline.features.categories import category_shares
-from byline.features.counts import COUNTS, count_features
-from byline.features.doc2vec import Doc2vec
 from byline.features.feeds import Feeds
-from byline.features.terms import TfIdf
+from byline.features.joo2019.categories import category_shares
+from byline.features.joo2019.counts import COUNTS, count_features
+from byline.features.joo2019.doc2vec import Doc2vec
+from byline.features.joo2019.terms import TfIdf
 from byline.members.protocol import Evidence, Examples, Measures, State
 from byline.members.trees import Trees
-from byline.parallel import ordered_map
+from byline.runtime.arrays import Floats, starts_of
+from byline.runtime.parallel import ordered_map
 from byline.text.lexicon import Lexicon
 
 _PAPERS_POSTS = 100

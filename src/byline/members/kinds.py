@@ -1,33 +1,32 @@
 """Brings a saved member back. A model file names a kind from this table, never code to import."""
 
 from importlib import import_module
+from typing import Any
 
 from byline.errors import require
-from byline.members.protocol import Member, State
+from byline.members.protocol import State
 
-_NEURAL = ("neural", "torch", "transformers", "PIL")
-_JOO2019 = ("joo2019", "emosent", "simplemma", "Stemmer", "symspellpy", "wordfreq")
-
-# kind: (module, class, the extra that it needs and that extra's modules)
-_KINDS: dict[str, tuple[str, str, tuple[str, ...]]] = {
-    "linear": ("linear", "NgramLinear", ()),
-    "style": ("measured", "MeasureLearner", ()),
-    "timing": ("measured", "MeasureLearner", ()),
-    "mixture": ("mixture", "Mixture", ()),
-    "stack": ("stack", "Stack", ()),
-    "joint": ("joint", "Joint", ()),
-    "mean": ("ensemble", "WeightedMean", ()),
-    "feature-stack": ("feature_stack", "FeatureStack", _JOO2019),
-    "bert": ("neural.bert", "Bert", _NEURAL),
-    "bayes": ("bayes", "PostBayes", ()),
-    "gru": ("neural.gru", "PostGru", _NEURAL),
-    "selfies": ("neural.selfies", "SelfieCnns", _NEURAL),
-    "backbone": ("neural.backbone", "Backbone", _NEURAL),
+# kind: (module, class, the extra that it needs)
+_KINDS: dict[str, tuple[str, str, str | None]] = {
+    "linear": ("linear", "NgramLinear", None),
+    "style": ("measured", "MeasureLearner", None),
+    "timing": ("measured", "MeasureLearner", None),
+    "mixture": ("ensembles.mixture", "Mixture", None),
+    "stack": ("ensembles.stack", "Stack", None),
+    "joint": ("ensembles.joint", "Joint", None),
+    "mean": ("ensembles.mean", "WeightedMean", None),
+    "feature-stack": ("feature_stack", "FeatureStack", "joo2019"),
+    "bert": ("neural.bert", "Bert", "neural"),
+    "bayes": ("bayes", "PostBayes", None),
+    "gru": ("neural.gru", "PostGru", "neural"),
+    "selfies": ("neural.selfies", "SelfieCnns", "neural"),
+    "backbone": ("neural.backbone", "Backbone", "neural"),
 }
 
 
-def restore(state: State) -> Member:
-    module, name, needs = _KINDS[state.kind]
-    if needs:
-        require(*needs)
+def restore(state: State) -> Any:
+    """A `Scorer` of the kind that was saved."""
+    module, name, extra = _KINDS[state.kind]
+    if extra:
+        require(extra)
     return getattr(import_module(f"byline.members.{module}"), name).restore(state)

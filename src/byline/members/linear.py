@@ -6,11 +6,11 @@ from typing import Self
 
 import numpy as np
 
-from byline.arrays import Bools, Floats, Ints, by_class
 from byline.features.feeds import Feeds
 from byline.features.ngrams import Counts, Ngrams
 from byline.members import svm
 from byline.members.protocol import Evidence, Examples, State
+from byline.runtime.arrays import Bools, Floats, Ints, by_class
 
 # Scales are kept in one byte and weights in two, so that five traits fit in 20 MB.
 _SCALE_STEP = 1 / 48

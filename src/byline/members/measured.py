@@ -5,7 +5,6 @@ from typing import Any, Literal, Self
 
 import numpy as np
 
-from byline.arrays import Floats
 from byline.features.feeds import Feeds
 from byline.features.ngrams import Ngrams
 from byline.features.style import Style
@@ -14,6 +13,7 @@ from byline.features.word_frequency import WordFrequency
 from byline.members.perceptron import Perceptron
 from byline.members.protocol import Evidence, Examples, Measures, State
 from byline.members.trees import Trees
+from byline.runtime.arrays import Floats
 
 _LEARNERS: dict[str, Any] = {"trees": Trees, "perceptron": Perceptron}
 

@@ -6,11 +6,11 @@ from typing import Any, ClassVar
 
 import numpy as np
 
-from byline.arrays import Floats, Ints
 from byline.errors import BylineError
 from byline.features.feeds import Feeds
 from byline.members.pooling import Strategy, pool, pooled_evidence
 from byline.members.protocol import Evidence, Examples, State
+from byline.runtime.arrays import Floats, Ints
 from byline.text.tokens import Tokeniser
 
 _POSTS_A_CHUNK = 32_768

@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from byline.arrays import Floats, Ints, by_class
+from byline.runtime.arrays import Floats, Ints, by_class
 
 _BATCH, _LEAST_STEPS, _SPREADS = 256, 100, 3
 _MOST_DRAWN = 40_000  # rows in a pass, where they are drawn by weight

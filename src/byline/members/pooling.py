@@ -5,8 +5,8 @@ from typing import Literal
 
 import numpy as np
 
-from byline.arrays import Bools, Floats, Ints, log_scores
 from byline.members.protocol import Evidence, Vote
+from byline.runtime.arrays import Bools, Floats, Ints, log_scores
 
 Strategy = Literal["majority", "mean", "sure"]
 

@@ -3,13 +3,14 @@
 from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 from pathlib import Path
-from typing import Any, NamedTuple, Protocol, Self
+from typing import Any, ClassVar, NamedTuple, Protocol, Self
 
 import numpy as np
 from numpy.typing import NDArray
 
-from byline.arrays import Bools, Floats, Ints
 from byline.features.feeds import Feeds
+from byline.results import Modality
+from byline.runtime.arrays import Bools, Floats, Ints
 
 
 @dataclass(frozen=True)
@@ -89,10 +90,8 @@ class Evidence:
         self.votes += other.votes
 
 
-class Member(Protocol):
-    """A classifier of feeds. Its constructor only stores settings; learned state ends in `_`."""
-
-    def fit(self, examples: Examples) -> None: ...
+class Scorer(Protocol):
+    """A fitted classifier of feeds."""
 
     def score(self, feeds: Feeds) -> Floats:
         """A row a feed and a column a class, on a log scale: `softmax` gives uncalibrated probabilities.
@@ -107,3 +106,18 @@ class Member(Protocol):
 
     @classmethod
     def restore(cls, state: State) -> Self: ...
+
+
+class Member(Scorer, Protocol):
+    """A scorer that the trainer can fit. Its constructor only stores settings; learned state ends in `_`."""
+
+    def fit(self, examples: Examples) -> None: ...
+
+
+class Ensemble(Scorer, Protocol):
+    """All of a head's members, calibrated and combined."""
+
+    modalities: ClassVar[tuple[Modality, ...]]
+
+    def by_modality(self, feeds: Feeds) -> Floats:
+        """By feed, modality and class. The first modality's scores are those of `score`."""

@@ -6,12 +6,12 @@ A `table` has a row a bucket: its squared scale, then its weight.
 
 import numpy as np
 
-from byline.arrays import Floats, Ints, compiled
 from byline.features.ngrams import COUNT_BITS, MAX_COUNT
+from byline.runtime.arrays import Floats, Ints, compiled
 
 FREQUENCY = np.concatenate([[0], 1 + np.log(np.arange(1, MAX_COUNT + 1))]).astype(np.float32)
 _SHIFT, _MASK = np.uint32(COUNT_BITS), np.uint32(MAX_COUNT)
-_TOLERANCE, _MAX_PASSES = 0.1, 30
+_TOLERANCE, _MAX_PASSES = 0.1, 30  # liblinear's default tolerance for this solver
 _BIAS = 0.1  # the square of a constant feature; rows have so much in common that a small one will do
 
 

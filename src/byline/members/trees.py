@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from byline.arrays import Floats, Ints, by_class, compiled
+from byline.runtime.arrays import Floats, Ints, by_class, compiled
 
 _LEAF = -1
 
@@ -28,7 +28,7 @@ class Trees:
     def grow(
         cls, matrix: Floats, labels: Ints, classes: int, weights: Floats | None = None, **settings: Any
     ) -> "Trees":
-        """`settings` are LightGBM's. The matrix holds no NaN."""
+        """`settings` are LightGBM's."""
         import lightgbm
 
         task = {"objective": "binary"} if classes == 2 else {"objective": "multiclass", "num_class": classes}
@@ -58,6 +58,7 @@ class Trees:
 
     def _walk(self, matrix: Floats, moved: Floats) -> Floats:
         matrix = np.ascontiguousarray(matrix, np.float32)
+        matrix = np.where(np.isnan(matrix), np.float32(0), matrix)  # as LightGBM does with `use_missing` off
         return _walk(matrix, self.roots, self.features, self.thresholds, self.rights, self.values, moved)
 
 

@@ -17,5 +17,5 @@ def named(name: str, **options: Any) -> "Recipe":
         raise BylineError(f"There is no recipe {name!r}. Choose from {', '.join(NAMES)}.")
     recipe = getattr(import_module(f"byline.recipes.{name}"), name.title())
     if strays := sorted(options.keys() - {field.name for field in fields(recipe)}):
-        raise BylineError(f"The {name} recipe has no option {', '.join(strays)}. Is --recipe right?")
+        raise BylineError(f"The {name} recipe has no option {', '.join(strays)}. Is `recipe=` right?")
     return recipe(**options)

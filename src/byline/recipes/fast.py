@@ -4,7 +4,6 @@ from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from typing import ClassVar
 
-from byline.authors import TYPE
 from byline.errors import BylineError
 from byline.features.ngrams import Ngrams
 from byline.features.style import Style
@@ -14,6 +13,7 @@ from byline.members.linear import NgramLinear
 from byline.members.measured import MeasureLearner
 from byline.members.protocol import Member
 from byline.recipes.protocol import BotKind
+from byline.traits import TYPE, describe
 
 _BOOSTING = {
     "num_iterations": 120,
@@ -65,9 +65,8 @@ class Fast:
     @property
     def _words(self) -> tuple[Ngrams, ...]:
         """Words, pairs and triples of them, and patterns of their case and punctuation."""
-        return *(Ngrams("word", size, size, self.bits) for size in (1, 2, 3)), Ngrams(
-            "shape", 1, 4, self.bits - 2
-        )
+        words = (Ngrams("word", size, size, self.bits) for size in (1, 2, 3))
+        return *words, Ngrams("shape", 1, 4, self.bits - 2)
 
     def _on_style(self, trait: str, characters: Ngrams, network: dict[str, float]) -> dict[str, Member]:
         words, pairs, triples, patterns = self._words
@@ -78,7 +77,7 @@ class Fast:
             "patterns": patterns,
         }
         style = Style((*repeats.items(),))
-        if trait == TYPE:
+        if describe(trait).shows_in_prose:
             style = Style(
                 (*style.repeats, ("word triples", triples)), prose=True, frequency=self.word_frequency
             )

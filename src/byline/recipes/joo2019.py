@@ -41,7 +41,7 @@ class Joo2019:
         return HOLDOUT if "bert" in self.use else 3
 
     def members(self, lang: str, trait: str) -> dict[str, "Member"]:
-        from byline.members.ensemble import WeightedMean
+        from byline.members.ensembles.mean import WeightedMean
 
         members: dict[str, Member] = {}
         if "stack" in self.use:
@@ -69,11 +69,11 @@ class Joo2019:
     def check(self, langs: Collection[str]) -> None:
         self._check_options(langs)
         if "stack" in self.use:
-            require("joo2019", "emosent", "simplemma", "Stemmer", "symspellpy", "wordfreq")
+            require("joo2019")
             for lang in langs:
                 self._lexicon(lang)
         if "bert" in self.use:
-            require("neural", "torch", "transformers", "PIL")
+            require("neural")
             from byline.members.neural.encoder import Encoder
 
             for name in sorted({self._encoder(lang) for lang in langs}):
@@ -83,28 +83,28 @@ class Joo2019:
         if others := sorted(set(langs) - set(ENCODERS)):
             raise BylineError(
                 f"joo2019 is for English and Spanish, and some authors write in {', '.join(others)}. "
-                "Leave them out of the input, or use --recipe fast."
+                "Leave them out of the input, or use `recipe=` fast."
             )
         for flag, given, known in (
-            ("--members", self.use, MEMBERS),
-            ("--blocks", self.blocks, BLOCKS),
-            ("--doc2vec-modes", self.doc2vec_modes, DOC2VEC_MODES),
+            ("`use=`", self.use, MEMBERS),
+            ("`blocks=`", self.blocks, BLOCKS),
+            ("`doc2vec_modes=`", self.doc2vec_modes, DOC2VEC_MODES),
         ):
             if not given or set(given) - set(known):
                 raise BylineError(f"{flag} takes a list of one or more of {', '.join(known)}, not {given!r}.")
         if self.doc2vec_ngrams not in (1, 2, 3):
-            raise BylineError(f"--doc2vec-ngrams must be 1, 2 or 3, not {self.doc2vec_ngrams}.")
-        for flag, cap in (("--max-steps", self.max_steps), ("--max-minutes", self.max_minutes)):
+            raise BylineError(f"`doc2vec_ngrams=` must be 1, 2 or 3, not {self.doc2vec_ngrams}.")
+        for flag, cap in (("`max_steps=`", self.max_steps), ("`max_minutes=`", self.max_minutes)):
             if cap is not None and not cap > 0:
                 raise BylineError(f"{flag} must be more than 0, not {cap}.")
         if self.liwc and not ("stack" in self.use and "psycholinguistic" in self.blocks):
             raise BylineError(
-                "--liwc is for the stack's psycholinguistic block. Add that block, or drop --liwc."
+                "`liwc=` is for the stack's psycholinguistic block. Add that block, or drop `liwc=`."
             )
         if self.liwc and len(langs) > 1 and "{lang}" not in str(self.liwc):
             raise BylineError(
                 f"{self.liwc}: one dictionary cannot serve {' and '.join(sorted(langs))}. "
-                "Name one for each language, as in --liwc 'liwc-{lang}.dic'"
+                "Name one for each language, as in `liwc=` 'liwc-{lang}.dic'"
             )
 
     def _lexicon(self, lang: str) -> Lexicon:

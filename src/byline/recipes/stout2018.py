@@ -54,7 +54,7 @@ class Stout2018:
         return HOLDOUT
 
     def members(self, lang: str, trait: str) -> dict[str, "Member"]:
-        from byline.members.ensemble import WeightedMean
+        from byline.members.ensembles.mean import WeightedMean
 
         members: dict[str, Member] = {}
         if "bayes" in self.use:
@@ -65,7 +65,7 @@ class Stout2018:
             members["bayes"] = PostBayes(preprocessing(lang), self.pooling, ngrams, smoothing=0.01)
         if "gru" in self.use:
             from byline.members.neural.gru import PostGru
-            from byline.members.neural.gru_fitting import Schedule
+            from byline.members.neural.gru_fitting import GruSchedule
             from byline.members.neural.gru_network import Layout
 
             layout = Layout(  # section 4.2
@@ -77,7 +77,7 @@ class Stout2018:
                 blocks=(256, 128, 64),
                 dense_dropout=0.5,
             )
-            schedule = Schedule(self.epochs, self.context)
+            schedule = GruSchedule(self.epochs, self.context)
             members["gru"] = PostGru(preprocessing(lang), self.pooling, layout, schedule, self._file(lang))
         return {"ensemble": WeightedMean(members, WEIGHTS)} if len(members) > 1 else members
 
@@ -86,21 +86,21 @@ class Stout2018:
         from byline.members.pooling import Strategy
 
         if not self.use or set(self.use) - set(WEIGHTS):
-            raise BylineError(f"--members takes a list of bayes, gru or both, not {self.use!r}.")
+            raise BylineError(f"`use=` takes a list of bayes, gru or both, not {self.use!r}.")
         if self.pooling not in get_args(Strategy):
-            raise BylineError(f"--pooling is majority, mean or sure, not {self.pooling!r}.")
-        for flag, given, least in (("--epochs", self.epochs, 1), ("--context", self.context, 0)):
+            raise BylineError(f"`pooling=` is majority, mean or sure, not {self.pooling!r}.")
+        for flag, given, least in (("`epochs=`", self.epochs, 1), ("`context=`", self.context, 0)):
             if given < least:
                 raise BylineError(f"{flag} must be {least} or more, not {given}.")
         if "gru" in self.use:
-            require("neural", "torch", "gensim")
+            require("neural")
         elif self.embeddings:
-            raise BylineError("--embeddings is for the GRU. Add gru to --members, or drop --embeddings.")
+            raise BylineError("`embeddings=` is for the GRU. Add gru to `use=`, or drop `embeddings=`.")
         files = {file for lang in langs if (file := self._file(lang))}
         if 0 < len(files) < len(langs):
             raise BylineError(
                 f"{self.embeddings}: one file of vectors cannot serve {' and '.join(sorted(langs))}. "
-                "Give each language its own, as in --embeddings 'cc.{lang}.300.vec'"
+                "Give each language its own, as in `embeddings=` 'cc.{lang}.300.vec'"
             )
         for file in sorted(files):
             check_file(file)

@@ -4,14 +4,30 @@ import hashlib
 from base64 import b64encode
 from importlib.metadata import version
 from pathlib import Path
-from typing import Any
 
 import jinja2
+
+from byline.report.summary import Summary
 
 _TEMPLATES = Path(__file__).with_name("templates")
 
 
-def render(summary: dict[str, Any], title: str = "Author profiles") -> str:
+def render(summary: Summary, title: str = "Author profiles") -> str:
+    """A report as one HTML page.
+
+    Parameters
+    ----------
+    summary
+        From `summarise`.
+    title
+        The page's heading.
+
+    Examples
+    --------
+    >>> summary = byline.report.summarise(byline.load(), "examples/posts.csv")
+    >>> "Our sample" in render(summary, "Our sample")
+    True
+    """
     environment = jinja2.Environment(
         loader=jinja2.FileSystemLoader(_TEMPLATES),
         autoescape=True,

@@ -5,13 +5,13 @@ from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from typing import Any
 
-from byline import progress
-from byline.assessment import Assessment, column
-from byline.authors import GENDER
 from byline.errors import BylineError
 from byline.explanation import explain_trait
 from byline.model import Model
-from byline.parallel import ordered_map
+from byline.results import Column, WeightedPost
+from byline.runtime import progress
+from byline.runtime.parallel import ordered_map
+from byline.scoring.assessment import Assessment
 
 Flag = tuple[str, str]  # a trait and one of its classes
 
@@ -23,7 +23,7 @@ _EXCERPT = 500
 
 def score_of(one: Assessment, trait: str, classes: Sequence[str]) -> float | None:
     """The highest probability that the profile gives to any of these classes."""
-    stated: list[Any] = [one.profile[column(trait, name)] for name in classes]
+    stated: list[Any] = [one.profile[Column.probability(trait, name).name] for name in classes]
     return max((value for value in stated if value is not None), default=None)
 
 
@@ -34,14 +34,17 @@ class Roster:
         self, model: Model, plotted: Mapping[str, list[str]], flag: Flag | None, evidence: int
     ) -> None:
         if evidence < 0:
-            raise BylineError(f"--evidence must be 0 or more, not {evidence}.")
+            raise BylineError(f"`evidence=` must be 0 or more, not {evidence}.")
         self._model, self._plotted, self._flag, self._evidence = model, plotted, flag, evidence
+        self._hidden = [
+            name for name in model.traits() if model.trait(name).sensitive and name not in plotted
+        ]
         self._rows: list[list[Any]] = []
         self._strongest: list[tuple[float | None, int, str, Assessment]] = []
 
     def add(self, one: Assessment) -> None:
         author, profile = one.author, one.profile
-        notes = [note for note in dict.fromkeys(one.notes) if GENDER in self._plotted or GENDER not in note]
+        notes = [note for note in dict.fromkeys(one.notes) if not any(map(note.__contains__, self._hidden))]
         row = [author.id, author.handle, author.lang, profile["posts"], "; ".join(notes) or None]
         for trait, classes in self._plotted.items():
             score = score_of(one, trait, classes)
@@ -80,7 +83,7 @@ class Roster:
         }
 
 
-def _post(post: dict[str, Any]) -> list[Any]:
+def _post(post: WeightedPost) -> list[Any]:
     return [_cut(post["text"]), round(post["weight"], 3), [_cut(word["word"]) for word in post["words"]]]
 
 

@@ -2,31 +2,54 @@
 
 from bisect import bisect_right
 from collections import Counter
-from collections.abc import Iterable, Sequence, Sized
+from collections.abc import Sequence, Sized
 from dataclasses import replace
-from typing import Any
+from typing import Any, TypedDict
 
-from byline import progress
-from byline.assessment import Assessment
-from byline.authors import BOT, GENDER, TYPE, UNSURE, Author
+from byline.analysis.estimation import estimate_from
+from byline.analysis.evaluation import evaluate_from
 from byline.errors import BylineError, warn
-from byline.estimation import estimate_from
-from byline.evaluation import Results, evaluate_from
-from byline.head import ANY_LANGUAGE
-from byline.intake import authors_of
 from byline.io import Corpus
+from byline.io.intake import Authors, authors_of
 from byline.io.skips import Skips
 from byline.model import Model
 from byline.report.roster import EVIDENCE, Flag, Roster, score_of
+from byline.results import Evaluation, Share
+from byline.runtime import progress
+from byline.scoring.assessment import Assessment
+from byline.scoring.head import ANY_LANGUAGE
+from byline.traits import UNSURE
 
 _SCORE_BINS = 20
 _LENGTHS = {0: "0", 1: "1", 2: "2–4", 5: "5–9", 10: "10–19", 20: "20–49", 50: "50–99", 100: "100+"}
 _LENGTH_STARTS = [*_LENGTHS]
 
 
+class TraitSummary(TypedDict):
+    shares: dict[str, Share]
+    left_out: dict[str, int]
+    answers: dict[str, int]
+    scores_of: str
+    scores: list[int]  # a histogram of that class's probability
+
+
+class Summary(TypedDict):
+    authors: int
+    posts: int
+    flag: dict[str, str | int] | None  # the trait, the class, and how many authors have it
+    traits: dict[str, TraitSummary]
+    lengths: dict[str, int]
+    languages: dict[str, int]
+    skipped: dict[str, dict[str, int | list[str]]]
+    evaluation: Evaluation
+    trained_on: int
+    model: dict[str, str | float | list[str]]
+    roster: dict[str, Any] | None  # for the page's script
+
+
 def summarise(
     model: Model,
-    authors: Iterable[Author],
+    authors: Authors,
     *,
     traits: Sequence[str] | None = None,
     flag: Flag | None = None,
@@ -35,14 +58,35 @@ def summarise(
     evidence: int = EVIDENCE,
     false_flag_rate: float | None = None,
     workers: int | None = None,
-) -> dict[str, Any]:
+) -> Summary:
     """Shares, distributions, limits and, where the authors have labels, how right the model is.
 
-    `flag` is the (trait, class) whose authors come with evidence; by default, bots. A `shareable` summary
-    holds nothing about any one author: no id, handle, post or file name.
+    Parameters
+    ----------
+    model
+        From `byline.load` or `byline.train`.
+    authors
+        What `byline.read` returned, or a path, a data frame or a mapping for it to read.
+    traits
+        Those to report; by default, all that the model has.
+    flag
+        The (trait, class) whose authors come with evidence; by default, bots.
+    gender_per_author
+        List each author's gender, and not only its shares.
+    shareable
+        Hold nothing about any one author: no id, handle, post or file name.
+    evidence
+        The most flagged authors to gather evidence for.
+    false_flag_rate, workers
+        As for `Model.predict`.
+
+    Examples
+    --------
+    >>> summarise(byline.load(), {"ana": ["We walked home along the river"]}, shareable=True)["authors"]
+    1
     """
     traits, authors = model.traits(traits), authors_of(authors)
-    listed = [trait for trait in traits if gender_per_author or trait != GENDER]
+    listed = [trait for trait in traits if gender_per_author or not model.trait(trait).sensitive]
     flag = _checked(flag, model, traits, listed)
     plotted = {trait: _plotted(model, trait, flag) for trait in traits}
     roster = None if shareable else Roster(model, {trait: plotted[trait] for trait in listed}, flag, evidence)
@@ -64,7 +108,9 @@ def summarise(
     return {
         "authors": estimates["authors"],
         "posts": tally.posts,
-        "flag": flag and {"trait": flag[0], "class": flag[1], "authors": tally.answers[flag[0]][flag[1]]},
+        "flag": {"trait": flag[0], "class": flag[1], "authors": tally.answers[flag[0]][flag[1]]}
+        if flag
+        else None,
         "traits": {
             trait: {
                 "shares": estimates[trait],
@@ -89,7 +135,7 @@ def summarise(
             "false_flag_rate": false_flag_rate or model.rates.false_flag,
             "limits": model.limits(),
         },
-        "roster": roster and roster.summary(workers),
+        "roster": roster.summary(workers) if roster else None,
     }
 
 
@@ -121,14 +167,15 @@ class _Tally:
 
 def _checked(flag: Flag | None, model: Model, traits: Sequence[str], listed: Sequence[str]) -> Flag | None:
     if flag is None:
-        return (TYPE, BOT) if TYPE in traits and BOT in model.classes(TYPE) else None
-    if flag[0] == GENDER and GENDER in traits and GENDER not in listed:
+        accusing = (trait for trait in map(model.trait, listed) if trait.accused is not None)
+        return next(((trait.name, trait.accusation) for trait in accusing), None)
+    if flag[0] in traits and flag[0] not in listed:
         raise BylineError(
-            "--flag gender=… shows each author's gender. Ask for that with --gender-per-author."
+            f"Flagging {flag[0]} shows each author's {flag[0]}. Ask for that with `gender_per_author=`."
         )
     choices = [(trait, name) for trait in listed for name in model.classes(trait)]
     if flag not in choices:
-        raise BylineError(f"--flag is one of {', '.join(map('='.join, choices))}, not {'='.join(flag)}.")
+        raise BylineError(f"`flag=` is one of {', '.join(map('='.join, choices))}, not {'='.join(flag)}.")
     return flag
 
 
@@ -148,7 +195,7 @@ def _reasons(left_out: dict[str, int], problems: set[str]) -> dict[str, int]:
     return dict(reasons.most_common())
 
 
-def _evaluation(model: Model, labelled: list[Assessment]) -> Results:
+def _evaluation(model: Model, labelled: list[Assessment]) -> Evaluation:
     try:
         return evaluate_from(model, labelled) if labelled else {}
     except BylineError as error:  # a column called `type` need not hold labels

@@ -2,7 +2,7 @@
 
 from byline.errors import require
 
-require("serve", "fastapi", "uvicorn")
+require("serve")
 
 from byline.server.app import create_app  # noqa: E402
 from byline.server.listening import serve  # noqa: E402

@@ -67,9 +67,24 @@ def create_app(
     max_authors: int = MAX_AUTHORS,
     max_megabytes: int = MAX_MEGABYTES,
 ) -> FastAPI:
-    """An ASGI app. Without a token it answers only requests addressed to loopback."""
+    """An ASGI app. Without a token it answers only requests addressed to loopback.
+
+    Parameters
+    ----------
+    model
+        From `byline.load` or `byline.train`.
+    token
+        What requests must bear.
+    max_authors, max_megabytes
+        The limits on one request.
+
+    Examples
+    --------
+    >>> create_app(byline.load()).title
+    'byline'
+    """
     if min(max_authors, max_megabytes) < 1:
-        raise BylineError("--max-authors and --max-megabytes must be 1 or more.")
+        raise BylineError("`max_authors=` and `max_megabytes=` must be 1 or more.")
     Trait: Any = Literal[tuple(model.traits())]
 
     class Batch(Strict):

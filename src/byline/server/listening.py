@@ -4,10 +4,10 @@ import socket
 
 import uvicorn
 
-from byline import progress
 from byline.authors import Author
 from byline.errors import BylineError
 from byline.model import Model
+from byline.runtime import progress
 from byline.server.app import MAX_AUTHORS, MAX_MEGABYTES, create_app
 from byline.server.guard import is_loopback
 
@@ -27,7 +27,7 @@ def serve(
     """Answer requests until interrupted. Any address but loopback needs a token."""
     if not is_loopback(host) and len(token or "") < _SHORTEST_TOKEN:
         raise BylineError(
-            f"--host {host} can be reached from other machines, so it needs a token. Set BYLINE_TOKEN to a "
+            f"`host=` {host} can be reached from other machines, so it needs a token. Set BYLINE_TOKEN to a "
             f"secret of {_SHORTEST_TOKEN} characters or more, such as `openssl rand -hex 16` prints."
         )
     app = create_app(model, token=token, max_authors=max_authors, max_megabytes=max_megabytes)
@@ -43,14 +43,14 @@ def serve(
 
 def _listen(host: str, port: int) -> socket.socket:
     if not 0 <= port < 65536:
-        raise BylineError(f"--port must be from 0 to 65535, not {port}.")
+        raise BylineError(f"`port=` must be from 0 to 65535, not {port}.")
     try:
         listener = socket.create_server(
             (host, port), family=socket.AF_INET6 if ":" in host else socket.AF_INET
         )
     except OSError as error:
         raise BylineError(
-            f"Cannot listen on {host} port {port}: {error.strerror}. Choose another --host or --port."
+            f"Cannot listen on {host} port {port}: {error.strerror}. Choose another `host=` or `port=`."
         ) from error
     listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)  # else a small answer waits 40 ms
     return listener

@@ -4,7 +4,7 @@ import unicodedata
 
 import numpy as np
 
-from byline.arrays import Ints, compiled
+from byline.runtime.arrays import Ints, compiled
 
 # The normaliser's symbols are Unicode noncharacters, which no real text holds.
 LINK, MENTION, HASHTAG, REPOST = "\ufdd0", "\ufdd1", "\ufdd2", "\ufdd3"

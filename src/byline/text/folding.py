@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from byline.arrays import Ints, compiled
+from byline.runtime.arrays import Ints, compiled
 from byline.text import characters
 from byline.text.characters import in_word
 

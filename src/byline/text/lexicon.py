@@ -39,7 +39,7 @@ def read_dic(path: Path) -> Lexicon:
     try:
         text = path.read_text(encoding="utf-8-sig")
     except OSError as error:
-        raise BylineError(f"{path}: {error.strerror}. Give --liwc the path of a LIWC .dic file.") from error
+        raise BylineError(f"{path}: {error.strerror}. Give `liwc=` the path of a LIWC .dic file.") from error
     except UnicodeDecodeError as error:
         raise BylineError(f"{path}, byte {error.start}: not UTF-8. Save the file as UTF-8.") from error
     lines = [(number, line.strip()) for number, line in enumerate(text.split("\n"), 1) if line.strip()]

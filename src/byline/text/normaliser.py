@@ -10,7 +10,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from byline.arrays import Ints, compiled, starts_of
+from byline.runtime.arrays import Ints, compiled, starts_of
 from byline.text import characters
 from byline.text.characters import KINDS, SPACE, in_word
 from byline.text.folding import fold_post

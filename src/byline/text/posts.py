@@ -6,8 +6,8 @@ from typing import Self, TypeVar
 
 import numpy as np
 
-from byline.arrays import Ints, starts_of
-from byline.parallel import Memo, ordered_map
+from byline.runtime.arrays import Ints, starts_of
+from byline.runtime.parallel import Memo, ordered_map
 from byline.text.characters import REPOST
 from byline.text.normaliser import normalise
 

@@ -13,7 +13,7 @@ import numpy as np
 import simplemma
 from Stemmer import Stemmer
 
-from byline.arrays import Ints, starts_of
+from byline.runtime.arrays import Ints, starts_of
 from byline.text.languages import language
 from byline.text.posts import Posts
 from byline.text.spelling import speller
@@ -23,7 +23,7 @@ _REMEMBERED = 1 << 18
 
 
 @dataclass(frozen=True)
-class Sequences:
+class TokenSequences:
     """Post i is the entries of `vocabulary` numbered `ids[starts[i]:starts[i + 1]]`."""
 
     vocabulary: list[str]
@@ -31,7 +31,7 @@ class Sequences:
     starts: Ints
 
     @classmethod
-    def of(cls, posts: Iterable[Sequence[str]]) -> "Sequences":
+    def of(cls, posts: Iterable[Sequence[str]]) -> "TokenSequences":
         numbers: dict[str, int] = defaultdict(count().__next__)
         ids: list[int] = []
         sizes = []
@@ -48,13 +48,13 @@ class Sequences:
         """The post that each entry of `ids` belongs to."""
         return np.repeat(np.arange(len(self), dtype=np.int32), np.diff(self.starts))
 
-    def rewritten(self, rule: Callable[[str], Sequence[str]]) -> "Sequences":
+    def rewritten(self, rule: Callable[[str], Sequence[str]]) -> "TokenSequences":
         """Each token replaced by the tokens that `rule` gives for it."""
-        table = Sequences.of(map(rule, self.vocabulary))
+        table = TokenSequences.of(map(rule, self.vocabulary))
         sizes = np.diff(table.starts)[self.ids]
         starts = starts_of(sizes)
         entries = np.arange(starts[-1]) + np.repeat(table.starts[self.ids] - starts[:-1], sizes)
-        return Sequences(table.vocabulary, table.ids[entries], starts[self.starts])
+        return TokenSequences(table.vocabulary, table.ids[entries], starts[self.starts])
 
     def texts(self) -> list[str]:
         tokens = np.array(self.vocabulary, object)[self.ids].tolist()
@@ -67,9 +67,9 @@ class Tokens:
 
     lang: str
 
-    def __call__(self, posts: Posts) -> Sequences:
+    def __call__(self, posts: Posts) -> TokenSequences:
         tokeniser = Tokeniser(self.lang, tag_numbers=True, tag_quantities=True, unfold_contractions=True)
-        return Sequences.of(map(tokeniser, map(posts.normalised, range(len(posts)))))
+        return TokenSequences.of(map(tokeniser, map(posts.normalised, range(len(posts)))))
 
 
 @dataclass(frozen=True)
@@ -78,7 +78,7 @@ class Words:
 
     lang: str
 
-    def __call__(self, posts: Posts) -> Sequences:
+    def __call__(self, posts: Posts) -> TokenSequences:
         return posts.shared(Tokens(self.lang)).rewritten(partial(_corrected, self.lang))
 
 

@@ -42,7 +42,7 @@ def under_header(
     early = rows[:HEADER_ROWS]
     at = find_header(early, is_header)
     if at is None:
-        widths = [sum(map(bool, names_of(row))) for row in early]
+        widths = [len(names_of(row)) for row in early]
         if not any(widths):
             return
         at = widths.index(max(widths))

@@ -47,8 +47,8 @@ def read_parquet(file: File, origin: Origin) -> Iterator[Records]:
 
 
 def _cell(column: str, kind: Any) -> str:
-    """Text, cut just past the limit on a post. Floats stay, so that rounded ids are seen."""
-    if str(kind) in ("FLOAT", "DOUBLE", "VARCHAR[]", "BLOB"):
+    """Text, cut just past the limit on a post. Numbers stay, so that ids keep their type."""
+    if str(kind) in ("INTEGER", "BIGINT", "FLOAT", "DOUBLE", "VARCHAR[]", "BLOB"):
         return column
     if kind.id in ("struct", "list", "map", "array"):  # parsed only if it is asked for
         return f"to_json({column})"

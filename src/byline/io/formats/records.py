@@ -49,6 +49,13 @@ class Records:
         """Whether any of these fields is there, filled or not."""
         return any(map(self._columns, paths))
 
+    def holds_numbers(self, *paths: str) -> bool:
+        """Whether the first value at these paths came as a number, not as text."""
+        cells = (
+            cell for path in paths for column in self._columns(path) for cell in column if cell is not None
+        )
+        return type(next(cells, None)) in (int, float)
+
     def texts(self, *paths: str) -> Sequence[str]:
         """For each record, the first of these fields that is filled."""
         columns = [column for path in paths for column in self._columns(path)]

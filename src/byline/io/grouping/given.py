@@ -6,7 +6,7 @@ from typing import Any
 
 from byline.authors import Author, Post
 from byline.errors import BylineError
-from byline.io.cells import as_language, as_text, as_texts
+from byline.io.cells import as_language, as_text, as_texts, is_integer
 from byline.io.grouping.duplicates import Copy, repeats
 from byline.io.grouping.parts import Name, drop_faulty, report_unclear
 from byline.io.markup import without_markup
@@ -55,7 +55,11 @@ def tidied(given: Author, skips: Skips) -> Author:
 
 def from_mapping(feeds: Mapping[Any, Any]) -> Given:
     """A feed is one post or several, and a post is a text or a `Post`."""
-    return Given([Author.of(as_text(name), _posts(name, feed)) for name, feed in feeds.items()])
+    authors = []
+    for name, feed in feeds.items():
+        authors.append(author := Author.of(as_text(name), _posts(name, feed)))
+        author.id_type = int if not isinstance(name, str) and is_integer(author.id) else str
+    return Given(authors)
 
 
 def _posts(name: Any, feed: Any) -> list[Post]:

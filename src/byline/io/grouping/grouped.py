@@ -6,12 +6,12 @@ from itertools import compress, repeat
 
 from byline.authors import Author, Image
 from byline.io.batches import Origin, PostBatch
-from byline.io.cells import as_language
+from byline.io.cells import as_language, is_integer
 from byline.io.grouping.duplicates import Copy, is_doubled, repeats
 from byline.io.grouping.identity import Identities
 from byline.io.grouping.parts import Name, report_unclear
 from byline.io.grouping.spool import Cells, Spool
-from byline.io.grouping.traits import Traits
+from byline.io.grouping.traits import TraitColumns
 from byline.io.options import Options
 from byline.io.skips import ACCOUNT_DELETED, Skips
 from byline.io.times import as_time, as_times
@@ -27,7 +27,7 @@ class Grouped:
     has_tags = True
 
     def __init__(self, options: Options) -> None:
-        self.traits = Traits(options.traits)
+        self.traits = TraitColumns(options.traits)
         self.columns_found: set[str] = set()
         self._options = options
         self._spool, self._identities = Spool(), Identities()
@@ -151,6 +151,7 @@ class Grouped:
             group=self._facts["group"].get(number),
             source=origin.name,
             blanks=blanks,
+            id_type=int if origin.id_type is int and is_integer(id) else str,
         )
 
     def _times(self, cells: Cells, origin: Origin, skips: Skips) -> list[str | None]:

@@ -2,20 +2,27 @@
 
 from collections.abc import Callable, Sequence
 
-from byline.authors import GENDER, TYPE
 from byline.io.batches import PostBatch
-from byline.io.cells import as_label, one_spelling, without_bot_gender
+from byline.io.cells import as_label, one_spelling
+from byline.traits import KNOWN, applicable, deciding_traits
 
 MOST_CLASSES = 20  # of a column that nobody named as a trait
+_LONGEST_LABEL = 40  # characters; a longer one is somebody's comment
 
 
-class Traits:
+def looks_like_trait(labels: Sequence[str]) -> bool:
+    """From each author's one label. A value shared by all, or by none, is a fact about the collection or a name."""
+    classes = {label.lower() for label in labels}
+    return 1 < len(classes) <= min(MOST_CLASSES, len(labels) - 1) and max(map(len, classes)) <= _LONGEST_LABEL
+
+
+class TraitColumns:
     """A column is a trait if it is named, or `type` or `gender`, or has few values and one for each author."""
 
     def __init__(self, named: Sequence[str] | None) -> None:
         self.conflicts: list[str] = []
         self._named = named
-        self._sure = {TYPE, GENDER} if named is None else {*named}
+        self._sure = {*KNOWN} if named is None else {*named}
         self._labels: dict[str, dict[int, str]] = {}
         self._classes: dict[str, set[str]] = {}
         self._clashes: dict[tuple[str, int], str] = {}
@@ -35,13 +42,12 @@ class Traits:
         for trait, labels in [*self._labels.items()]:
             spelling = one_spelling(labels.values())
             self._labels[trait] = {number: spelling[label] for number, label in labels.items()}
-            # A value shared by all, or by none, is a fact about the collection or a name.
-            if trait not in self._sure | {TYPE} and not 1 < len({*spelling.values()}) < len(labels):
+            if trait not in {*self._sure, *deciding_traits()} and not looks_like_trait([*labels.values()]):
                 del self._labels[trait]
 
     def of(self, number: int) -> dict[str, str]:
         found = {trait: labels[number] for trait, labels in self._labels.items() if number in labels}
-        found = without_bot_gender(found)
+        found = applicable(found)
         return (
             found if self._named is None else {trait: found[trait] for trait in self._named if trait in found}
         )

@@ -2,12 +2,12 @@
 
 from collections.abc import Sequence
 
-from byline.authors import GENDER, TYPE
 from byline.io.cells import as_texts
 from byline.io.formats.records import Records
 from byline.io.platforms.layout import Cells, Layout
 from byline.io.posts.columns import find_column, is_author_column
 from byline.io.posts.recognition import columns_used
+from byline.traits import KNOWN, TYPE, deciding_traits
 
 # An export of more columns than this has a collector's facts in them, which are not taken for traits.
 _NARROW = 12
@@ -40,5 +40,7 @@ def _columns(layout: Layout, names: Sequence[str], traits: Sequence[str] | None)
         return {name.lower(): name for name in names if name not in taken and not is_author_column(name)}
     columns = {trait: trait for trait in traits or () if "." in trait}
     return columns | {
-        trait: name for trait in (TYPE, *(traits or [GENDER])) if (name := find_column(names, trait))
+        trait: name
+        for trait in (*deciding_traits(), *(traits or KNOWN))
+        if (name := find_column(names, trait))
     }

@@ -39,9 +39,17 @@ def is_posts_header(options: Options, names: Sequence[str]) -> bool:
 
 def may_have_handles(options: Options, names: Sequence[str]) -> bool:
     """From a table's header alone. Refuses one that cannot be of posts."""
-    if may_be_known((*names,)):
-        return True
-    return "handle" in own_layout(names, options.named, "the data frame").fields
+    try:
+        own = (
+            None
+            if may_be_known((*names,), nested=False)
+            else own_layout(names, options.named, "the data frame")
+        )
+    except NoPosts:
+        if not may_be_known((*names,)):
+            raise
+        own = None
+    return own is None or "handle" in own.fields
 
 
 class PostReader:
@@ -117,6 +125,11 @@ class PostReader:
     def _batch(self, platform: str, layout: Layout, records: Records, cells: Cells) -> PostBatch:
         origin, exported = self._origin, bool(layout.marks)
         origin.layout = origin.layout or layout.name
+        if not origin.columns:
+            named = self._options.named.get("author")
+            origin.id_type = (
+                int if records.holds_numbers(*([named] if named else layout.paths("author"))) else str
+            )
         if not origin.columns or not exported:
             origin.columns = origin.columns | _columns_of(layout, records)
         by_handle = self._apply_names(layout, records, cells) if exported else layout.by_handle

@@ -15,9 +15,9 @@ def layouts_of(records: Records) -> Iterator[tuple[Platform, Layout]]:
             yield platform, layout
 
 
-def may_be_known(names: Names) -> bool:
-    """Whether a row could be the header of a known layout. One cell could not."""
-    return len(names) > 1 and any(_fits(names, layout, "") for _, layout in _possible(names))
+def may_be_known(names: Names, *, nested: bool = True) -> bool:
+    """Whether a row could be the header of a known layout. With `nested`, all of it may lie under one field."""
+    return len(names) > 1 and any(nested or _fits(names, layout, "") for _, layout in _possible(names))
 
 
 def columns_used(names: Names, layout: Layout) -> set[str]:

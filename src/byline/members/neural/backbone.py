@@ -6,14 +6,14 @@ from typing import ClassVar, Self
 import numpy as np
 from scipy.sparse import csr_array
 
-from byline.arrays import Bools, Floats, Ints, by_class, softmax
+from byline.decision.folds import assign_folds
 from byline.errors import BylineError
 from byline.features.feeds import Feeds
 from byline.features.images import views_of
 from byline.members.neural.image_encoder import ImageEncoder
 from byline.members.neural.image_member import ImageMember
 from byline.members.protocol import Evidence, Examples, State, Vote
-from byline.validation.folds import assign_folds
+from byline.runtime.arrays import Bools, Floats, Ints, by_class, softmax
 
 FOLDS = 3
 _PENALTIES = (1e-4, 1e-3, 1e-2, 1e-1)  # scikit-learn's C
@@ -60,8 +60,7 @@ class Backbone(ImageMember):
         return voting, head_scores(self.heads_["classifier"], rows)
 
     def fit(self, examples: Examples) -> None:
-        if self.classes:
-            return
+        """From the authors' labels. One that was trained on folders of classes is never fitted."""
         examples = examples.take(examples.whole)
         seen, means = self._means(examples.feeds)
         labels, accounts = examples.labels[seen], examples.accounts[seen]
@@ -69,7 +68,7 @@ class Backbone(ImageMember):
             if (count := len(np.unique(accounts[labels == label]))) < FOLDS:
                 raise BylineError(
                     f"Of the training accounts labelled {name} in {examples.lang}, {count} have a usable "
-                    f"image; the backbone needs {FOLDS} or more. Add their images, or narrow --traits."
+                    f"image; the backbone needs {FOLDS} or more. Add their images, or narrow `traits=`."
                 )
         self.heads_ = {"classifier": fit_head(means, labels, accounts, examples.seed)}
 

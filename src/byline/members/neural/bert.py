@@ -11,11 +11,11 @@ from typing import Self
 import numpy as np
 import torch
 
-from byline import progress
-from byline.arrays import Floats, Ints, softmax
 from byline.features.feeds import Feeds
 from byline.members.neural.encoder import Encoder
 from byline.members.protocol import Evidence, Examples, State, Vote
+from byline.runtime import progress
+from byline.runtime.arrays import Floats, Ints, softmax
 from byline.text.posts import Posts
 
 _FEEDS_A_STEP, _POSTS_A_FEED, _MOST_PASSES = 8, 8, 3
@@ -73,7 +73,7 @@ class Bert:
         return (
             f"Fine-tuning {self.encoder} will take about {min(a_step * steps, seconds) / 60:.1f} minutes, "
             f"and scoring about {scoring / 60:.1f} minutes for every 10,000 posts. "
-            "--max-minutes and --max-steps cap the fine-tuning; a smaller --encoder speeds up both."
+            "`max_minutes=` and `max_steps=` cap the fine-tuning; a smaller `encoder=` speeds up both."
         )
 
     def _loss(self, examples: Examples, random: np.random.Generator) -> torch.Tensor:

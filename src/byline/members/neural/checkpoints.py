@@ -8,7 +8,7 @@ from safetensors import SafetensorError
 from safetensors.torch import load, save
 
 from byline.errors import BylineError
-from byline.files import replacing_file
+from byline.runtime.outputs import replacing_file
 
 Parts = Mapping[str, torch.nn.Module | torch.optim.Optimizer]
 

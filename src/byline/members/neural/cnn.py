@@ -10,11 +10,11 @@ import torch
 from torch import nn
 from torch.nn import functional
 
-from byline import progress
-from byline.arrays import Floats, Ints
 from byline.members.neural import checkpoints
 from byline.members.neural.precision import cpu_halves
 from byline.members.neural.weights import device
+from byline.runtime import progress
+from byline.runtime.arrays import Floats, Ints
 
 SIDE = 150
 _FILTERS, _DENSE, _DROPOUT = 64, 64, 0.5
@@ -49,14 +49,14 @@ class Cnn(nn.Module):
 
 
 @dataclass(frozen=True)
-class Schedule:
+class CnnSchedule:
     epochs: int = 20
     batch_size: int = 256
     seed: int = 0
 
 
 def train_cnn(
-    pixels: Ints, labels: Ints, rows: Ints, schedule: Schedule, title: str, checkpoint: Path | None = None
+    pixels: Ints, labels: Ints, rows: Ints, schedule: CnnSchedule, title: str, checkpoint: Path | None = None
 ) -> Cnn:
     """Learn from these `rows`. The progress kept in the file `checkpoint` is used only for the same job."""
     job = sha256(repr(schedule).encode() + labels.tobytes() + rows.tobytes())

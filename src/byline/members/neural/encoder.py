@@ -12,10 +12,10 @@ import transformers
 from numpy.typing import NDArray
 from tokenizers import Tokenizer
 
-from byline import progress
 from byline.errors import BylineError
 from byline.members.neural.precision import cpu_halves
 from byline.members.neural.weights import device, from_arrays, to_arrays
+from byline.runtime import progress
 from byline.text import characters
 
 WINDOW = 128
@@ -55,8 +55,8 @@ class Encoder(torch.nn.Module):
         except Exception as error:  # the hub, the file formats and each architecture raise their own kinds
             cause = str(error).strip().partition("\n")[0].rstrip(".")
             raise BylineError(
-                f"The encoder {name!r} cannot be used: {cause}. Give --encoder the hub id or the folder of a "
-                "BERT-like model (a hub id needs the network once), or train without one: --members stack"
+                f"The encoder {name!r} cannot be used: {cause}. Give `encoder=` the hub id or the folder of a "
+                "BERT-like model (a hub id needs the network once), or train without one: `use=` stack"
             ) from error
         return encoder
 

@@ -9,16 +9,16 @@ from typing import Self
 import numpy as np
 import torch
 
-from byline import progress
-from byline.arrays import Bools, Floats, softmax
+from byline.decision.folds import assign_folds
 from byline.features import embeddings
-from byline.members.neural.gru_fitting import Lessons, Schedule, fit_network, recentre
-from byline.members.neural.gru_network import Layout, Network, Sequences
+from byline.members.neural.gru_fitting import GruSchedule, TrainingPosts, fit_network, recentre
+from byline.members.neural.gru_network import Layout, Network, WordIds
 from byline.members.neural.weights import from_arrays, to_arrays
 from byline.members.per_post import LabelledPosts, PerPost
 from byline.members.protocol import Examples, State
+from byline.runtime import progress
+from byline.runtime.arrays import Bools, Floats, softmax
 from byline.text.tokens import Tokeniser
-from byline.validation.folds import assign_folds
 
 _FOLDS, _MIN_HELD_OUT = 10, 20
 
@@ -28,27 +28,34 @@ class PostGru(PerPost):
     """With a `file` of vectors, its number of dimensions replaces the layout's."""
 
     layout: Layout
-    schedule: Schedule
+    schedule: GruSchedule
     file: Path | None = None
     kind = "gru"
 
     def fit(self, examples: Examples) -> None:
-        lessons, vectors = self.prepare(examples)
+        training_posts, vectors = self.prepare(examples)
         job = sha256(repr((self.layout, self.schedule, examples.seed, examples.classes)).encode())
-        words, lengths = lessons.sequences.words, lessons.sequences.lengths
-        for array in (vectors, words, lengths, lessons.labels, lessons.feeds, lessons.held_out):
+        words, lengths = training_posts.sequences.words, training_posts.sequences.lengths
+        for array in (
+            vectors,
+            words,
+            lengths,
+            training_posts.labels,
+            training_posts.feeds,
+            training_posts.held_out,
+        ):
             job.update(array.tobytes())
         checkpoint = examples.checkpoint and examples.checkpoint / "gru.safetensors"
         with torch.random.fork_rng():
             torch.manual_seed(examples.seed)
             network = Network(vectors, len(examples.classes), self.layout)
             self.network_ = fit_network(
-                network, lessons, self.schedule, examples.seed, checkpoint, job.hexdigest()
+                network, training_posts, self.schedule, examples.seed, checkpoint, job.hexdigest()
             )
         if self.schedule.context:
-            recentre(self.network_, lessons, self.pooling)
+            recentre(self.network_, training_posts, self.pooling)
 
-    def prepare(self, examples: Examples) -> tuple[Lessons, Floats]:
+    def prepare(self, examples: Examples) -> tuple[TrainingPosts, Floats]:
         """Learn the vocabulary, and return the posts in its numbers and the vectors to start from."""
         posts = self._labelled(examples)
         held_out = _held_out(posts, examples.seed)
@@ -64,11 +71,11 @@ class PostGru(PerPost):
                 writers = np.repeat(posts.accounts, sequences.lengths)[taught]
                 shape = len(vocabulary), self.layout.dimensions
                 vectors = embeddings.learned_vectors(sequences.words[taught], writers, shape, examples.seed)
-        return Lessons(sequences, posts.labels, posts.feeds, held_out), vectors
+        return TrainingPosts(sequences, posts.labels, posts.feeds, held_out), vectors
 
-    def _sequences(self, words: list[list[str]]) -> Sequences:
+    def _sequences(self, words: list[list[str]]) -> WordIds:
         numbers = np.fromiter((self.numbers_.get(word, 0) for post in words for word in post), np.int64)
-        return Sequences(numbers, np.array([*map(len, words)], np.int64))
+        return WordIds(numbers, np.array([*map(len, words)], np.int64))
 
     def _probabilities(self, words: list[list[str]]) -> Floats:
         return softmax(self.network_.scores(self._sequences(words), np.arange(len(words))))
@@ -84,7 +91,7 @@ class PostGru(PerPost):
     @classmethod
     def restore(cls, state: State) -> Self:
         settings, arrays = state.settings, state.arrays
-        layout, schedule = Layout(**settings["layout"]), Schedule(**settings["schedule"])
+        layout, schedule = Layout(**settings["layout"]), GruSchedule(**settings["schedule"])
         member = cls(Tokeniser(**settings["tokeniser"]), settings["pooling"], layout, schedule)
         member.numbers_ = {word: number for number, word in enumerate(settings["words"])}
         member.network_ = Network(arrays["embedding.weight"], len(arrays["output.bias"]), layout)

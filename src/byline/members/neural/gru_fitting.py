@@ -9,19 +9,19 @@ import numpy as np
 import torch
 from torch import nn
 
-from byline import progress
-from byline.arrays import Bools, Floats, Ints, softmax
 from byline.members.neural import checkpoints
-from byline.members.neural.gru_network import Network, Sequences
+from byline.members.neural.gru_network import Network, WordIds
 from byline.members.neural.precision import cpu_halves
 from byline.members.neural.weights import device
 from byline.members.pooling import SURE, Strategy, pool
+from byline.runtime import progress
+from byline.runtime.arrays import Bools, Floats, Ints, softmax
 
 _STEPS_AN_AVERAGE = 10
 
 
 @dataclass(frozen=True)
-class Schedule:
+class GruSchedule:
     epochs: int
     context: int  # how many other posts' worth of a feed's score is added to each post's in the loss
     batch_size: int = 256
@@ -31,10 +31,10 @@ class Schedule:
 
 
 @dataclass(frozen=True)
-class Lessons:
+class TrainingPosts:
     """Posts, with the class and the feed of each. A feed's posts are adjacent."""
 
-    sequences: Sequences
+    sequences: WordIds
     labels: Ints
     feeds: Ints
     held_out: Bools
@@ -50,16 +50,16 @@ class Learner(nn.Module):
     scores: torch.Tensor
     totals: torch.Tensor
 
-    def __init__(self, network: Network, lessons: Lessons, schedule: Schedule) -> None:
+    def __init__(self, network: Network, training_posts: TrainingPosts, schedule: GruSchedule) -> None:
         super().__init__()
         self.network, self.average = network, deepcopy(network).eval()
-        self.lessons, self.schedule = lessons, schedule
-        sizes = np.bincount(lessons.feeds)
+        self.training_posts, self.schedule = training_posts, schedule
+        sizes = np.bincount(training_posts.feeds)
         self._shares = torch.tensor(np.minimum(schedule.context / np.maximum(sizes - 1, 1), 1)).float()[
             :, None
         ]
-        self._taught = torch.tensor(np.unique(lessons.feeds[~lessons.held_out]))
-        self.register_buffer("scores", torch.zeros(len(lessons.feeds), network.output.out_features))
+        self._taught = torch.tensor(np.unique(training_posts.feeds[~training_posts.held_out]))
+        self.register_buffer("scores", torch.zeros(len(training_posts.feeds), network.output.out_features))
         self.register_buffer("totals", torch.zeros(len(sizes), network.output.out_features))
         for part in (self.network, self.average):
             part.to(device())
@@ -80,8 +80,11 @@ class Learner(nn.Module):
 
     def _step(self, batch: Ints) -> None:
         with torch.autocast("cpu", torch.bfloat16, enabled=cpu_halves()):
-            scores = self.network(self.lessons.sequences[batch]).float().cpu()
-        feeds, labels = torch.tensor(self.lessons.feeds[batch]), torch.tensor(self.lessons.labels[batch])
+            scores = self.network(self.training_posts.sequences[batch]).float().cpu()
+        feeds, labels = (
+            torch.tensor(self.training_posts.feeds[batch]),
+            torch.tensor(self.training_posts.labels[batch]),
+        )
         others = self._shares[feeds] * (self.totals[feeds] - self.scores[batch])
         # What all feeds have in common comes back late, and would set the network's bias swinging.
         others -= (self._shares * self.totals)[self._taught].mean(dim=0)
@@ -95,24 +98,29 @@ class Learner(nn.Module):
 
 
 def fit_network(
-    network: Network, lessons: Lessons, schedule: Schedule, seed: int, checkpoint: Path | None, job: str
+    network: Network,
+    training_posts: TrainingPosts,
+    schedule: GruSchedule,
+    seed: int,
+    checkpoint: Path | None,
+    job: str,
 ) -> Network:
     """The network at its best check; with no posts held out, at its last. It reseeds torch."""
-    learner = Learner(network, lessons, schedule)
+    learner = Learner(network, training_posts, schedule)
     best = deepcopy(learner.average)
     parts: checkpoints.Parts = {"learner": learner, "best": best, **learner.optimisers}
-    merits = checkpoints.resume(checkpoint, job, parts) if checkpoint else []
-    if merits:
+    validation_scores = checkpoints.resume(checkpoint, job, parts) if checkpoint else []
+    if validation_scores:
         progress.say(f"Resuming the GRU from {checkpoint}.")
-    checks = schedule.checks_an_epoch if lessons.held_out.any() else 1
-    first, total, began = len(merits), schedule.epochs * checks, time.monotonic()
-    posts = np.flatnonzero(~lessons.held_out)
+    checks = schedule.checks_an_epoch if training_posts.held_out.any() else 1
+    first, total, began = len(validation_scores), schedule.epochs * checks, time.monotonic()
+    posts = np.flatnonzero(~training_posts.held_out)
     with progress.task("Training the GRU", len(posts) * (total - first) // checks) as advance:
         for check in range(first, total):
-            if merits and check - np.argmax(merits) > schedule.patience:
+            if validation_scores and check - np.argmax(validation_scores) > schedule.patience:
                 break
             random = np.random.default_rng([seed, check // checks])
-            batches = list(lessons.sequences.batches(random.permutation(posts), schedule.batch_size))
+            batches = list(training_posts.sequences.batches(random.permutation(posts), schedule.batch_size))
             stretch = random.permutation(len(batches))[check % checks :: checks]
             torch.manual_seed(seed * total + check)
             for at in range(0, len(stretch), _STEPS_AN_AVERAGE):
@@ -120,33 +128,37 @@ def fit_network(
                 learner.learn(some)
                 advance(sum(map(len, some)))
             if check < checks - 1:  # until every post has a score, the context and so the loss keep changing
-                merits.append(-np.inf)
+                validation_scores.append(-np.inf)
             else:
-                merits.append(_merit(learner.average, lessons) if lessons.held_out.any() else check)
-            if np.argmax(merits) == check:
+                validation_scores.append(
+                    _validation_score(learner.average, training_posts)
+                    if training_posts.held_out.any()
+                    else check
+                )
+            if np.argmax(validation_scores) == check:
                 best.load_state_dict(learner.average.state_dict())
             if checkpoint:
-                checkpoints.keep(checkpoint, job, parts, merits)
+                checkpoints.keep(checkpoint, job, parts, validation_scores)
             minutes = (time.monotonic() - began) * (total - first - 1) / 60
             if check == first and minutes > 2:
                 progress.say(f"The GRU needs at most {minutes:.0f} more minutes. An interrupted run resumes.")
     return best
 
 
-def _merit(network: Network, lessons: Lessons) -> float:
+def _validation_score(network: Network, training_posts: TrainingPosts) -> float:
     """How well held-out feeds' mean scores correlate with their classes: smoother than accuracy."""
-    scores, lengths, labels = _checked(network, lessons)
+    scores, lengths, labels = _checked(network, training_posts)
     means = np.add.reduceat(scores, np.cumsum(lengths) - lengths) / lengths[:, None]
     said, truth = (values - values.mean(axis=0) for values in (means, np.eye(scores.shape[1])[labels]))
     return float((said * truth).sum() / (np.linalg.norm(said) * np.linalg.norm(truth) + 1e-12))
 
 
-def recentre(network: Network, lessons: Lessons, pooling: Strategy) -> None:
+def recentre(network: Network, training_posts: TrainingPosts, pooling: Strategy) -> None:
     """Scale the scores so that half of the posts are sure, and shift them so that no class is favoured.
 
     Trained in context, a post's score is only its small share of a feed's, and hardly ever sure.
     """
-    scores, lengths, labels = _checked(network, lessons)
+    scores, lengths, labels = _checked(network, training_posts)
     classes = scores.shape[1]
     weights = 1 / np.bincount(labels)[labels]
     shift = -np.average(scores, axis=0, weights=np.repeat(weights / lengths, lengths))
@@ -160,10 +172,10 @@ def recentre(network: Network, lessons: Lessons, pooling: Strategy) -> None:
         network.output.weight.mul_(float(scale))
 
 
-def _checked(network: Network, lessons: Lessons) -> tuple[Floats, Ints, Ints]:
+def _checked(network: Network, training_posts: TrainingPosts) -> tuple[Floats, Ints, Ints]:
     """The held-out posts' scores, and their feeds' lengths and classes; with none held out, of all posts."""
-    posts = np.flatnonzero(lessons.held_out | ~lessons.held_out.any())
+    posts = np.flatnonzero(training_posts.held_out | ~training_posts.held_out.any())
     with torch.autocast("cpu", torch.bfloat16, enabled=cpu_halves()):
-        scores = network.scores(lessons.sequences, posts)
-    _, firsts, lengths = np.unique(lessons.feeds[posts], return_index=True, return_counts=True)
-    return scores - scores.mean(axis=1, keepdims=True), lengths, lessons.labels[posts[firsts]]
+        scores = network.scores(training_posts.sequences, posts)
+    _, firsts, lengths = np.unique(training_posts.feeds[posts], return_index=True, return_counts=True)
+    return scores - scores.mean(axis=1, keepdims=True), lengths, training_posts.labels[posts[firsts]]

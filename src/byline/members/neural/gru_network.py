@@ -8,7 +8,7 @@ import torch
 from torch import Tensor, nn
 from torch.func import functional_call
 
-from byline.arrays import Floats, Ints, starts_of
+from byline.runtime.arrays import Floats, Ints, starts_of
 
 
 @dataclass(frozen=True)
@@ -22,7 +22,7 @@ class Layout:
     dense_dropout: float
 
 
-class Sequences:
+class WordIds:
     """Posts as word numbers, end to end. A batch holds posts of one length, so nothing is ever padded."""
 
     def __init__(self, words: Ints, lengths: Ints) -> None:
@@ -94,7 +94,7 @@ class Network(nn.Module):
         return nn.functional.dropout(values, rate, self.training)
 
     @torch.no_grad()
-    def scores(self, sequences: Sequences, posts: Ints) -> Floats:
+    def scores(self, sequences: WordIds, posts: Ints) -> Floats:
         """A row for each of `posts`."""
         found = np.empty((len(sequences.lengths), self.output.out_features), np.float32)
         for batch in sequences.batches(posts, 256):

@@ -11,13 +11,13 @@ import torch
 from transformers import AutoConfig, AutoModel
 from transformers.models.auto.image_processing_auto import AutoImageProcessor
 
-from byline import progress
-from byline.arrays import Floats, Ints
 from byline.errors import BylineError
 from byline.members.neural.encoder import portable, quietly
 from byline.members.neural.precision import cpu_halves
 from byline.members.neural.weights import device, from_arrays, to_arrays
 from byline.members.protocol import State
+from byline.runtime import progress
+from byline.runtime.arrays import Floats, Ints
 
 
 @dataclass(frozen=True)

@@ -2,15 +2,15 @@
 
 from abc import ABC, abstractmethod
 from dataclasses import dataclass, field
-from typing import ClassVar
+from typing import ClassVar, Self
 
 import numpy as np
 
-from byline.arrays import Bools, Floats, softmax
 from byline.features.feeds import Feeds
 from byline.features.images import Viewer, views_of
 from byline.members.pooling import pool, pooled_evidence
-from byline.members.protocol import Evidence, Examples, State, Vote
+from byline.members.protocol import Evidence, State, Vote
+from byline.runtime.arrays import Bools, Floats, softmax
 
 
 @dataclass
@@ -19,9 +19,7 @@ class ImageMember(ABC):
 
     kind: ClassVar[str]
     classes: tuple[str, ...] = field(default=(), kw_only=True)  # as its folders named them
-    asked: tuple[str, ...] = field(
-        default=(), kw_only=True
-    )  # the ones that it scores, in order; by default all
+    asked: tuple[str, ...] = field(default=(), kw_only=True)  # those that it scores, in order; else all
 
     @property
     @abstractmethod
@@ -34,8 +32,9 @@ class ImageMember(ABC):
     @abstractmethod
     def state(self) -> State: ...
 
-    def fit(self, examples: Examples) -> None:  # noqa: B027
-        """It has learned from its folders, and stays as it is."""
+    @classmethod
+    @abstractmethod
+    def restore(cls, state: State) -> Self: ...
 
     def score(self, feeds: Feeds) -> Floats:
         _, rows, places, owners = views_of(feeds, self.viewer)

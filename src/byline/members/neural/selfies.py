@@ -5,11 +5,11 @@ from typing import ClassVar, Self
 
 import numpy as np
 
-from byline.arrays import Bools, Floats, Ints, log_scores
 from byline.members.neural.cnn import SIDE, Cnn
 from byline.members.neural.image_member import ImageMember
 from byline.members.neural.weights import from_arrays, to_arrays
 from byline.members.protocol import State
+from byline.runtime.arrays import Bools, Floats, Ints, log_scores
 
 
 @dataclass

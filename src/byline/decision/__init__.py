@@ -1,0 +1,1 @@
+"""From scores to answers, and how good those are: calibration, thresholds, prevalence and metrics."""

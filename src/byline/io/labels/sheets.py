@@ -1,0 +1,174 @@
+"""Reads labels."""
+
+import os
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+from byline.errors import BylineError
+from byline.io.batches import Origin
+from byline.io.cells import as_label, as_text, unguarded
+from byline.io.files.trees import File, locate
+from byline.io.formats import read_records
+from byline.io.formats.frames import is_frame, read_frame
+from byline.io.formats.records import Records, plain
+from byline.io.grouping.traits import looks_like_trait
+from byline.io.labels.joining import LabelRow, Labels
+from byline.io.options import known_encoding
+from byline.io.posts.columns import (
+    author_columns,
+    check_agreement,
+    field_names,
+    find_column,
+    is_author_column,
+    listed,
+)
+from byline.io.skips import Skips
+from byline.traits import (
+    BOT,
+    FEMALE,
+    GENDER,
+    HUMAN,
+    KNOWN,
+    MALE,
+    SPELLINGS,
+    TYPE,
+    deciding_traits,
+)
+
+_NO_TRAITS = {"id", "lang", "platform", "posts", "text", "note", "notes", "comment", "comments", "group"}
+
+LabelSource = str | os.PathLike[str] | Mapping[Any, Any] | Any
+"""A path, a data frame, a Series by author, `{"ana": "bot"}` or `{"ana": {"type": "bot"}}`."""
+
+
+def read_labels(source: LabelSource, traits: Sequence[str] | None = None, encoding: str = "utf-8") -> Labels:
+    """A table with a column of ids or handles and one for each trait, or a PAN truth file.
+
+    Without `traits`, these are `type`, `gender` and any other column with a few recurring values.
+    """
+    if not isinstance(source, str | os.PathLike):
+        origin = Origin("the labels given", unit="row")
+        return Labels(origin.name, _sheet_rows(_in_memory(source, traits or ()), origin, traits))
+    file = locate(source)
+    if not isinstance(file, File):
+        raise BylineError(f"{file.label} is a folder. Labels are one file: CSV, xlsx or PAN's truth.txt.")
+    file = _encoded(file, known_encoding(encoding))
+    if ":::" in file.opening.partition("\n")[0]:
+        labels = read_truth([file], file.encoding)
+    else:
+        origin = Origin(file.label)
+        pieces = [*read_records(file, _is_header, origin, Skips(strict=True))]
+        labels = Labels(file.label, _sheet_rows(pieces, origin, traits))
+    labels.path = Path(source).expanduser().resolve()
+    return labels
+
+
+def _in_memory(source: Any, traits: Sequence[str]) -> list[Records]:
+    is_pandas = is_frame(source) and hasattr(source, "iloc")
+    if isinstance(source, Mapping) or (is_pandas and source.ndim == 1):
+        labels = source.dropna().to_dict() if is_pandas else source
+        name = getattr(source, "name", None)
+        trait = (
+            name
+            if isinstance(name, str) and name in (traits or [name])
+            else _trait_of(labels.values(), traits)
+        )
+        rows = [
+            {"author": id, **(label if isinstance(label, Mapping) else {trait: label})}
+            for id, label in labels.items()
+        ]
+        return [Records.of(range(1, len(rows) + 1), rows)]
+    if not is_frame(source):
+        raise BylineError(
+            f"Labels cannot be {type(source).__name__}. Give a path, a data frame or {{'ana': 'bot'}}."
+        )
+    if is_pandas and not _is_header([*map(str, source.columns)]) and source.index.nlevels == 1:
+        has_ids = [*source.index] != [*range(len(source))]  # not just row numbers
+        source = source.rename_axis("author") if has_ids else source
+    return [*read_frame(source)]
+
+
+def _trait_of(labels: Iterable[Any], traits: Sequence[str]) -> str:
+    """For bare labels: the known trait that has them, else the one that was asked for."""
+    spelled = {as_text(label).strip().lower() for label in labels} - {""}
+    own = [trait for trait in traits if trait not in deciding_traits()] or traits
+    known = (trait for trait, spellings in SPELLINGS.items() if spelled <= spellings.keys())
+    return next(known, own[0] if len(own) == 1 else TYPE if BOT in spelled else "label")
+
+
+def read_truth(files: Sequence[File], encoding: str) -> Labels:
+    rows = []
+    for file in files:
+        with _encoded(file, encoding).open_text() as lines:
+            for number, line in enumerate(lines, 1):
+                id, *fields = (field.strip() for field in line.split(":::"))
+                place = f"{file.label}, line {number}"
+                if fields:
+                    rows.append(
+                        LabelRow(id, "", _filled(zip(_truth_traits(fields), fields, strict=False)), place)
+                    )
+                elif id:
+                    raise BylineError(f"{place} is not a line of PAN truth, such as id:::human:::female.")
+    return Labels(files[0].label, rows)
+
+
+def _truth_traits(fields: list[str]) -> tuple[str, ...]:
+    """Each year has its own fields, and no file names them."""
+    if as_label(TYPE, fields[0]) in (BOT, HUMAN) or as_label(GENDER, fields[0]) not in (FEMALE, MALE, ""):
+        return TYPE, GENDER
+    is_age = len(fields) > 2 or fields[-1][:1].isdigit()
+    return GENDER, "age" if is_age else "variety"
+
+
+def _encoded(file: File, encoding: str) -> File:
+    return replace(file, encoding=encoding, encoding_option="labels_encoding")
+
+
+def _sheet_rows(
+    pieces: Sequence[Records], origin: Origin, traits: Sequence[str] | None
+) -> Iterator[LabelRow]:
+    names = [*dict.fromkeys(name for piece in pieces if len(piece) for name in field_names(piece))]
+    if not _is_header(names):
+        raise BylineError(
+            f"{origin.name} holds no labels: it needs rows under a column called author, id or handle, and a "
+            f"column for each trait. It has {listed(names) or 'no rows'}."
+        )
+    id = find_column(names, "id")
+    own_id = (
+        id and not find_column(names, "author") and not any(plain(n).endswith("id") for n in names if n != id)
+    )
+    keys = author_columns(names, {"author": (id,)} if id and own_id else {}, origin.name)
+    records: list[tuple[int, dict[str, str]]] = []
+    for piece in pieces:
+        check_agreement(piece, "author", keys["author"], origin.name, "Keep one.")
+        for line, *row in zip(piece.lines, *map(piece.texts, names), strict=True):
+            records.append((line, dict(zip(names, (unguarded(cell.strip()) for cell in row), strict=True))))
+    chosen = _sheet_traits(names, [cells for _, cells in records], traits)
+    for line, cells in records:
+        id, handle = (
+            next(filter(None, map(cells.get, keys.get(role, ()))), "") for role in ("author", "handle")
+        )
+        labels = _filled((trait, cells.get(name, "")) for trait, name in chosen.items())
+        yield LabelRow(id or handle, handle if id else "", labels, origin.at(line))
+
+
+def _is_header(names: Sequence[str]) -> bool:
+    return len(names) > 1 and any(is_author_column(name) or plain(name) == "id" for name in names)
+
+
+def _sheet_traits(
+    names: list[str], records: list[dict[str, str]], traits: Sequence[str] | None
+) -> dict[str, str]:
+    chosen = {trait: name for trait in traits or KNOWN if (name := find_column(names, trait))}
+    others = [name for name in names if name and not is_author_column(name) and plain(name) not in _NO_TRAITS]
+    for name in others if traits is None else ():
+        cells = [cell for record in records if (cell := record.get(name))]
+        if name not in chosen.values() and (looks_like_trait(cells) or len(others) == 1):
+            chosen[name.lower()] = name
+    return chosen
+
+
+def _filled(cells: Iterable[tuple[str, str]]) -> dict[str, str]:
+    return {trait: label for trait, cell in cells if (label := as_label(trait, cell))}

@@ -1,0 +1,1 @@
+"""Fitted members, combined into one."""

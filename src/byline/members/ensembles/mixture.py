@@ -1,0 +1,56 @@
+"""A mixture of experts: an account is a bot if it is any one kind of bot.
+
+A sum of scores would let "not a news feed" cancel "written by a language model". A sum of odds does not.
+"""
+
+from dataclasses import dataclass
+from typing import Self
+
+import numpy as np
+
+from byline.features.feeds import Feeds
+from byline.members.ensembles.stack import scores_of
+from byline.members.kinds import restore
+from byline.members.protocol import Evidence, Scorer, State
+from byline.runtime.arrays import Floats, by_class
+
+_NEGLIGIBLE = 0.01  # an expert's share of the odds, under which its evidence is not worth gathering
+
+
+@dataclass
+class Mixture:
+    experts: dict[str, Scorer]
+    priors: Floats
+    unseen: float = 0  # the prior of a kind that no expert can tell from the other class
+
+    def mixed(self, scores: Floats) -> Floats:
+        """The mixture's scores from `scores[..., expert, class]`. The first of two classes has the kinds."""
+        with np.errstate(invalid="ignore", divide="ignore"):  # no vote stays no vote
+            experts = np.logaddexp.reduce(self._log_odds(scores), axis=-1, keepdims=True)
+            return by_class(-np.logaddexp(experts, np.log(self.unseen)))
+
+    def _log_odds(self, scores: Floats) -> Floats:
+        return scores[..., 0] - scores[..., 1] + np.log(self.priors)
+
+    def score(self, feeds: Feeds) -> Floats:
+        return self.mixed(scores_of(self.experts, feeds))
+
+    def explain(self, feed: Feeds) -> Evidence:
+        """Each expert's evidence counts by its share of the odds, and the constant holds the rest."""
+        scores = scores_of(self.experts, feed)[0]
+        total = self.mixed(scores)
+        evidence, shares = Evidence(total), np.exp(self._log_odds(scores) - (total[0] - total[1]))
+        for expert, own, share in zip(self.experts.values(), scores, shares, strict=True):
+            if share >= _NEGLIGIBLE:
+                evidence.add(expert.explain(feed), share)
+                evidence.constant = evidence.constant - share * own
+        return evidence
+
+    def state(self) -> State:
+        parts = {name: expert.state() for name, expert in self.experts.items()}
+        return State("mixture", {"unseen": self.unseen}, {"priors": self.priors}, parts)
+
+    @classmethod
+    def restore(cls, state: State) -> Self:
+        experts = {name: restore(part) for name, part in state.parts.items()}
+        return cls(experts, state.arrays["priors"], state.settings["unseen"])

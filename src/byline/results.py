@@ -1,0 +1,249 @@
+"""What byline's calls return. Each is a plain list or dict underneath, and serialises as one."""
+
+from collections.abc import Iterable, Sequence
+from typing import TYPE_CHECKING, Any, Literal, NamedTuple, NotRequired, SupportsIndex, TypedDict, overload
+
+from byline.errors import NoSuchAuthor
+
+if TYPE_CHECKING:
+    import pandas as pd
+    import polars as pl
+
+Profile = dict[str, str | int | float | None]
+"""One flat record about one author."""
+
+Modality = Literal["", "text", "image"]
+"""What a probability rests on. Empty is all that the model looks at."""
+
+
+class Column(NamedTuple):
+    """A field of a profile. A trait's answer has a `trait`; a probability has a `label` too."""
+
+    name: str
+    type: type = str
+    trait: str | None = None
+    label: str | None = None
+    modality: Modality = ""
+
+    @classmethod
+    def probability(cls, trait: str, label: str, modality: Modality = "") -> "Column":
+        return cls("_".join(filter(None, (trait, modality, "p", label))), float, trait, label, modality)
+
+
+def with_handle(columns: Sequence[Column]) -> list[Column]:
+    return [columns[0], Column("handle"), *columns[1:]]
+
+
+def probability_columns(columns: Sequence[Column], trait: str, modality: Modality = "") -> dict[str, str]:
+    """For each class, the name of its probability."""
+    return {
+        one.label: one.name for one in columns if one.label and (one.trait, one.modality) == (trait, modality)
+    }
+
+
+class Profiles(list[Profile]):
+    """A list of profiles, in the order in which their authors first appear.
+
+    Examples
+    --------
+    >>> profiles = byline.load().predict({7: ["We walked home along the river"]})
+    >>> profiles[0]["posts"], profiles["7"]["posts"]
+    (1, 1)
+    """
+
+    def __init__(self, profiles: Iterable[Profile], columns: Sequence[Column], id_type: type = str) -> None:
+        super().__init__(profiles)
+        self._columns, self._id_type = columns, id_type
+
+    @overload
+    def __getitem__(self, key: SupportsIndex | str) -> Profile: ...
+
+    @overload
+    def __getitem__(self, key: slice) -> "Profiles": ...
+
+    def __getitem__(self, key: SupportsIndex | str | slice) -> "Profile | Profiles":
+        """A number is a position, and a text is an author's id."""
+        if isinstance(key, slice):
+            return Profiles(super().__getitem__(key), self._columns, self._id_type)
+        if not isinstance(key, str):
+            return super().__getitem__(key)
+        found = [profile for profile in self if profile["author"] == key]
+        if len(found) != 1:
+            raise NoSuchAuthor(f"{len(found)} authors have the id {key!r}.")
+        return found[0]
+
+    def to_pandas(self) -> "pd.DataFrame":
+        """One row an author. Every column has its type even if it is empty, and ids that came as numbers are numbers.
+
+        Examples
+        --------
+        >>> frame = byline.load().predict({7: ["We walked home along the river"]}).to_pandas()
+        >>> frame["author"].tolist(), str(frame["type_p_bot"].dtype)
+        ([7], 'float64')
+        """
+        import pandas as pd
+
+        types = {str: "string", int: "int64", float: "float64"}
+        return pd.DataFrame(
+            {name: pd.Series(cells, dtype=types[kind]) for name, kind, cells in self._by_column()}
+        )
+
+    def to_polars(self) -> "pl.DataFrame":
+        """As `to_pandas`, for Polars.
+
+        Examples
+        --------
+        >>> byline.load().predict({"ana": ["We walked home along the river"]}).to_polars().schema["note"]
+        String
+        """
+        import polars as pl
+
+        types = {str: pl.String, int: pl.Int64, float: pl.Float64}
+        return pl.DataFrame([pl.Series(name, cells, types[kind]) for name, kind, cells in self._by_column()])
+
+    def _by_column(self) -> Iterable[tuple[str, type, list[Any]]]:
+        has_handles = any("handle" in profile for profile in self)
+        for column in with_handle(self._columns) if has_handles else self._columns:
+            cells: list[Any] = [profile.get(column.name) for profile in self]
+            if column.name == "author" and self._id_type is int:
+                yield column.name, int, [*map(int, cells)]
+            else:
+                yield column.name, column.type, cells
+
+
+class Interval(TypedDict):
+    """An accuracy and its 95% interval."""
+
+    accuracy: float
+    low: float
+    high: float
+
+
+class ClassMetrics(TypedDict):
+    precision: float | None
+    recall: float | None
+    authors: int
+
+
+class ReliabilityBin(TypedDict):
+    probability: float
+    observed: float
+    count: float
+
+
+class LengthMetrics(TypedDict):
+    posts: int
+    accuracy: float
+    authors: int
+
+
+class Metrics(Interval):
+    """How right the likeliest labels of one trait are."""
+
+    authors: int
+    accounts: int
+    macro_f1: float
+    calibration_error: float
+    classes: dict[str, ClassMetrics]
+    confusion: dict[str, dict[str, int]]  # by true class, then by the class said
+    reliability: list[ReliabilityBin]
+    # From training:
+    largest_account: NotRequired[int]
+    before: NotRequired[Interval]  # of the model that was adapted
+    languages: NotRequired[dict[str, "Metrics"]]  # of a head for all languages
+    # From `evaluate`:
+    unscored: NotRequired[int]
+    answered: NotRequired[float]  # the share that is not unsure
+    accuracy_where_answered: NotRequired[float | None]
+    by_length: NotRequired[list[LengthMetrics]]
+    three_way: NotRequired[Interval]  # PAN 2019's bot, female or male
+
+
+Evaluation = dict[str, dict[str, Metrics]]
+"""By language, then by trait."""
+
+
+class Share(TypedDict):
+    """A class's share of some authors, and its 95% interval."""
+
+    share: float
+    low: float
+    high: float
+
+
+class Estimate(dict[str, Any]):
+    """`estimate[trait][label]` is a `Share`. Beside the traits it has the keys that these properties read."""
+
+    def shares(self, trait: str) -> dict[str, Share]:
+        return self[trait]
+
+    @property
+    def authors(self) -> int:
+        return self["authors"]
+
+    @property
+    def left_out(self) -> dict[str, dict[str, int]]:
+        """By trait and reason, the authors that a share does not rest on."""
+        return self["left_out"]
+
+    @property
+    def groups(self) -> dict[str, "Estimate"]:
+        """With `by`, an estimate for each of its values."""
+        return self.get("groups", {})
+
+
+class WeightedWord(TypedDict):
+    word: str
+    weight: float
+
+
+class WeightedPost(TypedDict):
+    text: str
+    weight: float
+    words: list[WeightedWord]
+
+
+class DescribedMeasure(TypedDict):
+    sentence: str
+    typical: str | None
+    weight: float
+
+
+class MemberVote(TypedDict):
+    member: str
+    item: str
+    probability: float
+    used: bool
+
+
+class TraitExplanation(TypedDict):
+    """The log odds of `toward` against `against`. `score` is the sum of `constant`, `totals` and `members`."""
+
+    toward: str
+    against: str
+    score: float
+    constant: float
+    totals: dict[str, float]  # over all posts, and over all measures
+    posts: dict[str, list[WeightedPost]]  # the weightiest "toward", and "against"
+    typical_of: str
+    measures: list[DescribedMeasure]
+    members: dict[str, float]  # whose scores do not come apart
+    votes: list[MemberVote]
+
+
+class Explanation(TypedDict):
+    author: str
+    profile: Profile
+    traits: dict[str, TraitExplanation]
+
+
+class WeightedMeasure(TypedDict):
+    measure: str
+    weight: float
+
+
+class StrongestFeatures(TypedDict):
+    """What pushes authors toward one class most, by mean log odds."""
+
+    words: list[WeightedWord]
+    measures: list[WeightedMeasure]

@@ -1,0 +1,1 @@
+"""What every stage runs on: arrays and compiled loops, threads, progress, and outputs that appear whole."""

@@ -1,0 +1,1 @@
+"""From a batch of authors to their profiles."""

@@ -1,0 +1,1 @@
+"""From labelled authors to a model. `trainer` is where it starts."""

@@ -1,0 +1,253 @@
+"""Fits one head: splits, slices, members, calibration and held-out results."""
+
+from collections import Counter
+from dataclasses import dataclass, field, replace
+from functools import partial
+from pathlib import Path
+from typing import NamedTuple, cast
+
+import numpy as np
+
+from byline.authors import UNKNOWN_LANGUAGE
+from byline.decision.calibration import between
+from byline.decision.familiarity import Familiar
+from byline.decision.folds import assign_folds
+from byline.decision.held_out import HeldOut
+from byline.decision.metrics import accuracy_interval, summarise
+from byline.decision.thresholds import mislabelled_share
+from byline.errors import BylineError
+from byline.features.feeds import Feeds
+from byline.features.sampling import mean_by_owner, windows
+from byline.features.timing import timed
+from byline.members.ensembles.stack import scores_of
+from byline.members.protocol import Examples, Member, Scorer
+from byline.recipes.protocol import HOLDOUT, PortableRecipe, Recipe
+from byline.results import Metrics
+from byline.runtime import progress
+from byline.runtime.arrays import Bools, Floats, Ints, softmax
+from byline.runtime.parallel import ordered_map
+from byline.scoring.head import ANY_LANGUAGE, Head, named
+from byline.training.blending import BASE, IMAGE, TEXT, TIMING, Calibrator, Role, combine
+from byline.training.images import ImageSource
+from byline.training.slices import calibration_lengths_for, with_slices
+from byline.training.sources import balanced, blocks, class_shares, source_weights
+from byline.traits import Trait
+
+MIN_AUTHORS = 10  # two to a fold
+_PARTS = 5  # a holdout is one of this many
+_LEAST_SOURCE = 30  # authors; a smaller source has no error rate worth measuring
+_LEAST_TIMED = 20  # accounts of each class with times
+
+
+class Labelled(NamedTuple):
+    """One feed an author, none of them empty."""
+
+    feeds: Feeds
+    labels: Ints
+    accounts: Ints
+    familiar: Familiar
+
+
+@dataclass(frozen=True)
+class Plan:
+    """What to fit. `base` is the head to build on, and `images` gives an image member if there is to be one."""
+
+    recipe: Recipe
+    lang: str
+    trait: Trait
+    seed: int
+    base: Head | None = None
+    longest_post: int | None = None
+    hidden_bots: float = 0
+    images: ImageSource = field(default_factory=ImageSource)
+    checkpoint: Path | None = None
+
+    @property
+    def portable(self) -> PortableRecipe | None:
+        return self.recipe if isinstance(self.recipe, PortableRecipe) else None
+
+
+def fit_head(plan: Plan, data: Labelled) -> Head:
+    calibration_lengths, sources = calibration_lengths_for(data.feeds.lengths), _sources(data.feeds)
+    examples, authors, natural = _examples(plan, data, sources, calibration_lengths)
+    roles = _roles(plan, examples)
+    members, scores, held = _cross_validate(
+        plan, roles, examples, _folds(plan, data, sources)[authors], natural
+    )
+
+    examples, authors = examples.take(held), authors[held]
+    roles = [role._replace(rows=role.rows[held]) for role in roles]
+    bands = between(calibration_lengths, examples.feeds.lengths).argmax(axis=1)
+    importance = _importance(examples, bands, class_shares(data.labels, sources)) if sources.any() else None
+    calibrate = Calibrator(
+        replace(examples, weights=importance), calibration_lengths, plan.trait, adapting=bool(plan.base)
+    )
+    member, views = combine(roles, members, scores, calibrate, plan.recipe.image_weight)
+    views = np.nan_to_num(views)  # where no member has a vote, the odds are even
+
+    probabilities = softmax(views).astype(np.float32)
+    labels, accounts, origins, bands = map(
+        _narrowed, (examples.labels, examples.accounts, sources[authors], bands)
+    )
+    untimed = probabilities[1] if TIMING in members else None
+    held_out = HeldOut(probabilities[0], labels, accounts, origins, bands, untimed)
+    before = scores[TEXT][examples.whole, 0] if plan.base else None
+    return Head(
+        member,
+        plan.trait,
+        calibration_lengths,
+        held_out,
+        _validation(plan, data, authors[examples.whole], views[0, examples.whole], before),
+        data.familiar,
+        plan.longest_post,
+        uses_times=TIMING in members or bool(plan.base and plan.base.uses_times),
+        hidden_bots=_hidden_bots(plan, held_out.take(bands >= len(calibration_lengths) // 2)),
+    )
+
+
+def _folds(plan: Plan, data: Labelled, sources: Ints) -> Ints:
+    together = data.accounts
+    if plan.portable and plan.trait.cleared is not None:
+        together = blocks(data.labels != plan.trait.cleared, sources, data.accounts)
+    count = _PARTS if plan.recipe.folds == HOLDOUT else plan.recipe.folds
+    return assign_folds(data.labels, together, count, plan.seed)
+
+
+def _validation(plan: Plan, data: Labelled, owners: Ints, scores: Floats, before: Floats | None) -> Metrics:
+    """The results on whole feeds, from the scores of their windows; `before` are the base's."""
+    judged = np.unique(owners)
+    stated = softmax(mean_by_owner(scores, owners))
+    labels, accounts = data.labels[judged], data.accounts[judged]
+
+    def results(wanted: Bools) -> Metrics:
+        found = summarise(stated[wanted], labels[wanted], accounts[wanted], plan.trait.classes)
+        found["largest_account"] = int(np.bincount(data.accounts)[accounts[wanted]].max())
+        if before is not None:
+            right = mean_by_owner(before, owners).argmax(axis=1) == labels
+            found["before"] = accuracy_interval(right[wanted], accounts[wanted])
+        return found
+
+    validation = results(np.ones(len(judged), bool))
+    if plan.lang == ANY_LANGUAGE:
+        langs = np.array([data.feeds.authors[at].lang or UNKNOWN_LANGUAGE for at in judged])
+        spoken = sorted(lang for lang, count in Counter(langs.tolist()).items() if count >= MIN_AUTHORS)
+        validation["languages"] = {lang: results(langs == lang) for lang in spoken}
+    return validation
+
+
+def _hidden_bots(plan: Plan, longer_feeds: HeldOut) -> float:
+    accused = plan.trait.accused
+    return 0.0 if accused is None else max(plan.hidden_bots, mislabelled_share(longer_feeds, accused))
+
+
+def _examples(
+    plan: Plan, data: Labelled, sources: Ints, calibration_lengths: Ints
+) -> tuple[Examples, Ints, Bools]:
+    """The whole feeds, then their slices; whose each is; and which are in no disguise."""
+    feeds, labels, accounts, _ = data
+    classes, accuses = plan.trait.classes, plan.trait.accused is not None
+    # Within one source a platform's habits are no shortcut, except to calling people bots on another.
+    disguised = plan.portable.disguised if plan.portable and (accuses or sources.any()) else 0
+    wholes, owners = windows(feeds, calibration_lengths[-1])
+    firsts = np.unique(owners, return_index=True)[1]
+    both, origins, in_disguise, copies = with_slices(
+        wholes, firsts, calibration_lengths, plan.seed, disguised, plan.longest_post
+    )
+    authors, whole = owners[origins], np.arange(len(both)) < len(wholes)
+    weights = None
+    if plan.portable and sources.any():
+        weights = source_weights(labels, sources, accounts, feeds.lengths)[authors]
+    examples = Examples(both, labels[authors], accounts[authors], whole, classes, plan.lang, plan.seed)
+    return replace(examples, weights=weights, copies=copies), authors, ~in_disguise
+
+
+def _roles(plan: Plan, examples: Examples) -> list[Role]:
+    """What there is to fit, and which examples each part learns from."""
+    recipe, everything = plan.portable, np.ones(len(examples.labels), bool)
+    trait, base = plan.trait, {BASE: plan.base.member} if plan.base else {}
+    if recipe and recipe.bot_kinds and trait.is_detection and not base:
+        roles = _experts(recipe, trait, examples)
+    else:
+        roles = [Role(TEXT, partial(plan.recipe.members, plan.lang, trait.name), everything, fitted=base)]
+    if recipe and trait.shows_in_timing and _has_times(examples):
+        roles.append(Role(TIMING, lambda: {TIMING: recipe.timing()}, timed(examples.feeds)))
+    if trained := plan.images.scorer(trait.classes):
+        roles.append(Role(IMAGE, dict, everything, fitted={IMAGE: trained}))
+    elif plan.images.serves(trait.classes):
+        roles.append(Role(IMAGE, lambda: {IMAGE: cast(Member, plan.images.learner())}, everything))
+    return roles
+
+
+def _experts(recipe: PortableRecipe, trait: Trait, examples: Examples) -> list[Role]:
+    """Each learns from all the humans, and from the bots of its kind."""
+    origins = np.array([author.source or "" for author in examples.feeds.authors])
+    bots = examples.labels == trait.accused
+    if strays := {*origins[bots].tolist()}.difference(*(kind.sources for kind in recipe.bot_kinds)):
+        raise BylineError(
+            f"The bots of {min(strays)!r} are in none of the bot_kinds. Add that source to one."
+        )
+    return [
+        Role(kind.name, partial(recipe.expert, kind), ~bots | own, kind.prior)
+        for kind in recipe.bot_kinds
+        if (own := bots & np.isin(origins, [*kind.sources])).any()
+    ]
+
+
+def _has_times(examples: Examples) -> bool:
+    rows = timed(examples.feeds)
+    holders = {*zip(examples.labels[rows].tolist(), examples.accounts[rows].tolist(), strict=True)}
+    by_class = Counter(label for label, _ in holders)
+    return all(by_class[label] >= _LEAST_TIMED for label in range(len(examples.classes)))
+
+
+def _cross_validate(
+    plan: Plan, roles: list[Role], examples: Examples, folds: Ints, natural: Bools
+) -> tuple[dict[str, dict[str, Scorer]], dict[str, Floats], Ints]:
+    """By role, the members to keep and their scores of the examples that were held out; and which those are.
+
+    A disguise is only for learning: probabilities and error rates should be those of feeds as they come.
+    """
+    everything = -1
+    rounds = [0] if plan.recipe.folds == HOLDOUT else [everything, *np.unique(folds).tolist()]
+
+    def run(task: tuple[int, Role]) -> tuple[dict[str, Scorer], Floats | None]:
+        fold, role = task
+        learners, taught = role.members(), examples.take((folds != fold) & role.rows)
+        if not role.rows.all():  # its score should say what it sees, not how many of each class it is shown
+            taught = replace(taught, weights=balanced(taught.weighted, taught.labels))
+        for name, member in learners.items():
+            member.fit(replace(taught, checkpoint=plan.checkpoint and plan.checkpoint / f"{name}{fold}"))
+        members: dict[str, Scorer] = {**role.fitted, **learners}
+        held_out = (folds == fold) & natural
+        scores = None if fold == everything else scores_of(members, examples.feeds.take(held_out))
+        return members if fold == rounds[0] else {}, scores
+
+    tasks = [(fold, role) for fold in rounds for role in roles]
+    title = f"Learning {named(plan.trait.name, plan.lang)}"
+    results = list(progress.track(ordered_map(run, tasks), title, len(tasks)))
+    held = np.concatenate([np.flatnonzero((folds == fold) & natural) for fold in rounds])
+    members, scores = {}, {}
+    for at, role in enumerate(roles):
+        own = results[at :: len(roles)]
+        members[role.name] = own[0][0]
+        scores[role.name] = np.concatenate([found for _, found in own if found is not None])[np.argsort(held)]
+    return members, scores, np.sort(held)
+
+
+def _sources(feeds: Feeds) -> Ints:
+    """A number for each author's source. Those too small to tell anything of, such as one file an author, are one."""
+    sizes = Counter(author.source for author in feeds.authors)
+    names = [author.source or "" if sizes[author.source] >= _LEAST_SOURCE else "" for author in feeds.authors]
+    return np.unique(names, return_inverse=True)[1]
+
+
+def _importance(examples: Examples, bands: Ints, shares: Floats) -> Floats:
+    """Weights for calibration, with the classes in the same shares at every length, though sources differ in it."""
+    importance = np.empty(len(bands))
+    for band in (bands == band for band in np.unique(bands)):
+        importance[band] = balanced(examples.weighted[band], examples.labels[band], shares)
+    return importance
+
+
+def _narrowed(numbers: Ints) -> Ints:
+    return numbers.astype(np.min_scalar_type(numbers.max()))

@@ -1,1 +1,0 @@
-"""Linking, folds, metrics, calibration and prevalence, on arrays only."""
