@@ -6,6 +6,9 @@ nav:
   - How to: [data.md, training.md, estimate.md, report.md, images.md, scaling.md]
   - Concepts: [scores.md, bundled-model.md, responsible-use.md, stout2018.md, joo2019.md, benchmarks.md]
   - Reference: [reference.md, api.md, code.md]
+validation:
+  links:
+    not_found: info # a few lead out of docs/, and the tests check them all
 plugins:
   - search
   - mkdocstrings:

@@ -19,7 +19,7 @@ class Image(Protocol):
 class Post(NamedTuple):
     """One post. A repost's text has one form on every platform: `RT @handle: words`.
 
-    Parameters
+    Attributes
     ----------
     text
         The words, as plain text.

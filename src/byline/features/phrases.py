@@ -1,7 +1,12 @@
 """Measures in plain language."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import NamedTuple
+
+import numpy as np
+
+from byline.errors import BylineError
+from byline.runtime.arrays import Ints
 
 SHARE, AMOUNT = "{:.0%}".format, "{:.3g}".format
 _UNITS = (("day", 86_400), ("hour", 3600), ("minute", 60), ("second", 1))
@@ -12,6 +17,14 @@ class Phrase(NamedTuple):
 
     sentence: str
     written: Callable[[float], str] = SHARE
+    edition: int = 1  # one higher than any before it for a new measure, so that saved models pass it over
+
+
+def earliest(phrases: Sequence[Phrase], count: int) -> Ints:
+    """Where the measures are that a model has if it was fitted when there were `count` of them."""
+    if count > len(phrases):
+        raise BylineError("This model has measures that a newer byline added. Upgrade byline to open it.")
+    return np.sort(np.argsort([phrase.edition for phrase in phrases], kind="stable")[:count])
 
 
 def duration(seconds: float) -> str:

@@ -18,16 +18,14 @@ Authors = Iterable[Author] | Mapping[Any, Any] | str | PathLike[str] | Any
 
 
 def authors_of(given: Authors, **reading: Any) -> Iterable[Author]:
-    if (
-        isinstance(given, str | PathLike | Mapping | Author)
-        or is_frame(given)
-        or not isinstance(given, Iterable)
-    ):
-        return read(given, **reading)
-    return given if isinstance(given, Corpus) else map(_completed, given)
+    if isinstance(given, Corpus):
+        return given
+    if isinstance(given, Iterable) and not isinstance(given, str | Mapping) and not is_frame(given):
+        return map(_completed, given)
+    return read(given, **reading)
 
 
-def _completed(author: Author) -> Author:
+def _completed(author: object) -> Author:
     if not isinstance(author, Author):
         raise BylineError(
             f"Expected authors, not {type(author).__name__}. Pass the input through byline.read."

@@ -1,19 +1,21 @@
 """Trees or a small network on named measures of a feed, learned from feeds of every length."""
 
 from dataclasses import astuple, dataclass, field
+from operator import itemgetter
 from typing import Any, Literal, Self
 
 import numpy as np
 
 from byline.features.feeds import Feeds
 from byline.features.ngrams import Ngrams
+from byline.features.phrases import earliest
 from byline.features.style import Style
 from byline.features.timing import UNKNOWN, Timing
 from byline.features.word_frequency import WordFrequency
 from byline.members.perceptron import Perceptron
 from byline.members.protocol import Evidence, Examples, Measures, State
 from byline.members.trees import Trees
-from byline.runtime.arrays import Floats
+from byline.runtime.arrays import Floats, Ints
 
 _LEARNERS: dict[str, Any] = {"trees": Trees, "perceptron": Perceptron}
 
@@ -26,9 +28,11 @@ class MeasureLearner:
     learner: Literal["trees", "perceptron"]
     settings: dict[str, Any] = field(default_factory=dict)
     fitted_: Trees | Perceptron = field(init=False, repr=False)
+    columns_: Ints = field(init=False, repr=False)  # the measures that there were when it was fitted
     typical_: dict[str, list[float]] = field(init=False, repr=False)  # by class, each measure's median
 
     def fit(self, examples: Examples) -> None:
+        self.columns_ = np.arange(len(self.measures.phrases))
         matrix, labels = self._measure(examples.feeds), examples.labels
         grow, classes = _LEARNERS[self.learner].grow, len(examples.classes)
         self.fitted_ = grow(matrix, labels, classes, examples.weights, seed=examples.seed, **self.settings)
@@ -38,7 +42,8 @@ class MeasureLearner:
         }
 
     def _measure(self, feeds: Feeds) -> Floats:
-        return feeds.shared(self.measures)[feeds.rows]
+        matrix = feeds.shared(self.measures)[feeds.rows]
+        return matrix if len(self.columns_) == matrix.shape[1] else matrix[:, self.columns_]
 
     def score(self, feeds: Feeds) -> Floats:
         matrix = self._measure(feeds)
@@ -57,13 +62,14 @@ class MeasureLearner:
         constant, moved = constant + moved[unknown].sum(axis=0), moved * ~unknown[:, None]
 
         def describe(at: int) -> tuple[str, dict[str, str]]:
-            sentence, written = self.measures.phrases[at]
+            sentence, written = self.measures.phrases[self.columns_[at]][:2]
             typical = {
                 name: written(medians[at]) for name, medians in self.typical_.items() if medians[at] >= 0
             }
             return sentence.format(written(values[at])), typical
 
-        return Evidence(constant, measures=[Measures(self.measures.names, moved, describe)])
+        names = itemgetter(*self.columns_.tolist())(self.measures.names)
+        return Evidence(constant, measures=[Measures(names, moved, describe)])
 
     def state(self) -> State:
         settings: dict[str, Any] = {"learner": self.learner, "classes": [*self.typical_]}
@@ -84,6 +90,7 @@ class MeasureLearner:
     def restore(cls, state: State) -> Self:
         measures = Timing() if state.kind == "timing" else _style(state)
         member, arrays = cls(measures, state.settings["learner"]), dict(state.arrays)
+        member.columns_ = earliest(measures.phrases, arrays["typical"].shape[1])
         member.typical_ = dict(zip(state.settings["classes"], arrays.pop("typical").tolist(), strict=True))
         member.fitted_ = _LEARNERS[member.learner](**arrays)
         return member
