@@ -17,7 +17,7 @@ with atheris.instrument_imports(include=["byline"], enable_loader_override=False
     from byline import BylineError
     from byline.io import read, read_labels
 
-from tests.look_alikes import RECORDS
+from tests.look_alikes import ODD_VALUES, RECORDS, TOOLS
 
 WORK = Path(__file__).parent.parent / "work" / "fuzz"
 SEEDS = [
@@ -30,7 +30,6 @@ SEEDS = [
     *(json.dumps(record).encode() + b"\n" for record in RECORDS.values()),
     json.dumps({"feed": [*RECORDS.values()]}, indent=1).encode(),
 ]
-ODD_VALUES = [None, 7, -1, 1e300, True, "", "x", "at://", [], {}, [None], [[]], [{}], {"id": []}]
 
 
 def mistyped(record, choices):
@@ -45,7 +44,7 @@ def mistyped(record, choices):
 def try_bytes(path, content):
     if content and content[0] > 127:
         choices = atheris.FuzzedDataProvider(content[1:])
-        content = json.dumps(mistyped(choices.PickValueInList([*RECORDS.values()]), choices)).encode()
+        content = json.dumps(mistyped(choices.PickValueInList([*RECORDS.values(), *TOOLS]), choices)).encode()
     path.write_bytes(content)
     for reader in (lambda: [*read(path, lang="en")], lambda: read_labels(path)):
         try:

@@ -83,3 +83,26 @@ RECORDS = {
         "created_utc": 1709632800.0,
     },
 }
+
+_MESSAGE = {"id": 1, "type": "message", "date": TIME, "from": "Ana", "from_id": "user7"}
+_QUOTATION = {"_": "MessageEntityBlockquote", "offset": 0, "length": 3}
+_COMMENT = {"author": "ana", "subreddit": "tea", "body": TEXT, "edited": 1.5, "replies": ""}
+_RETWEET = {"edit_history_tweet_ids": ["1", "2"], "referenced_tweets": [{"type": "retweeted", "id": "1"}]}
+TOOLS = [
+    {"type": "private_group", "id": 1, "messages": [_MESSAGE | {"text": ["a", {"text": "b", "href": "c"}]}]},
+    {
+        "peer_id": {"chat_id": 1},
+        "from_id": {"user_id": 7},
+        "date": TIME,
+        "message": TEXT,
+        "entities": [_QUOTATION],
+    },
+    {"kind": "Listing", "data": {"children": [{"kind": "t1", "data": _COMMENT}]}},
+    {"data": [_V2 | _RETWEET], "includes": {"users": [{"id": "77"}], "tweets": [_V2]}},
+    {"data": {"rest_id": "1", "legacy": {"full_text": TEXT, "user_id_str": "7"}}},
+    {"user": {"id_str": "7"}, "timeline": [RECORDS["twitter v1"]]},
+    {"ID": "7", "profile": {"screen_name": "ana"}, "tweet": ["a", "b"], "time": [TIME, TIME]},
+    {"uri": "u", "user_did": "d", "text": TEXT, "links": TEXT[12:], "repost_by_user_did": "e"},
+    {"author": "ana", "text": TEXT, "date": "5/3/24", "time": "10:00", "image": "a.png", "type": "bot"},
+]
+ODD_VALUES = [None, 7, -1, 1e300, True, "", "x", "at://", "[{", [], {}, [None], [[]], [{}], {"id": []}]

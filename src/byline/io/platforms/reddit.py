@@ -11,7 +11,7 @@ from byline.io.skips import DELETED
 
 # A line that opens with `>`, but not a spoiler (`>!`) or a face (`>.<`, `>:(`).
 _QUOTATION = re.compile(r"^[ \t]{0,3}(?:>|&gt;)(?![!_:<]|\.(?:<|>|&[lg]t;)|&lt;).*\n*", re.MULTILINE)
-_PROFILE = re.compile(r"(?:\S*/)?u(?:ser)?/([\w-]+)\S*")
+_PROFILE = re.compile(r"(?:^|/)u(?:ser)?/([\w-]+)")
 _KINDS = re.compile(r"Listing|more|t\d")
 
 
@@ -41,6 +41,12 @@ def _listing(thing: Record) -> list[Record] | None:
     return [data | {"replies": None}, *objects_in(data.get("replies"))] if kind in ("t1", "t3") else []
 
 
+def _user_name(cell: str) -> str:
+    """Some tools give `u/ana`, or the address of the profile."""
+    profile = _PROFILE.search(cell) if "/" in cell else None
+    return profile[1] if profile else cell
+
+
 def _amend(records: Records, cells: Cells) -> None:
     texts, ids = [], []
     for body, title, selftext, id in zip(*map(cells.get, ("text", "title", "selftext", "id")), strict=True):
@@ -48,11 +54,7 @@ def _amend(records: Records, cells: Cells) -> None:
         texts.append(body or "\n\n".join(parts) or title or selftext)
         # Comments and submissions are numbered apart.
         ids.append(id if not id or "_" in id else f"t1_{id}" if body else f"t3_{id}")
-    cells.update(
-        text=texts,
-        id=ids,
-        author=[_PROFILE.sub(r"\1", name) if "/" in name else name for name in cells["author"]],
-    )
+    cells.update(text=texts, id=ids, author=[*map(_user_name, cells["author"])])
     cells["version"] = [time if is_true(time) else "" for time in cells["version"]]
     cells["skip"] = [DELETED if flag and is_true(flag) else "" for flag in cells["skip"]]
 

@@ -12,7 +12,7 @@ from byline.io.platforms.layout import Cells, Layout, Platform, Record, objects_
 from byline.io.platforms.twitter_files import X_ARCHIVE, companion, with_includes
 from byline.io.times import as_time
 
-_APPENDED_QUOTE = re.compile(r" ?« @?\w{1,30}: .* — https?://\S+ »", re.DOTALL)
+_QUOTE_OPENING, _QUOTE_CLOSING = re.compile(r" ?« @?\w{1,30}: "), re.compile(r" — https?://\S+ »")
 
 
 def _page(page: Record) -> list[Record] | None:
@@ -90,9 +90,14 @@ def _amend_tidy(records: Records, cells: Cells) -> None:
 
 
 def _amend_minet(records: Records, cells: Cells) -> None:
-    cells["text"] = [
-        _APPENDED_QUOTE.sub("", text).strip() if text.count(" »") else text for text in cells["text"]
-    ]
+    cells["text"] = [_without_quote(text) if " »" in text else text for text in cells["text"]]
+
+
+def _without_quote(text: str) -> str:
+    """minet pastes a quoted tweet in as `« handle: words — link »`, and that may hold another."""
+    opening = _QUOTE_OPENING.search(text)
+    closings = [*_QUOTE_CLOSING.finditer(text, opening.end())] if opening else []
+    return (text[: opening.start()] + text[closings[-1].end() :]).strip() if opening and closings else text
 
 
 def _amend_rtweet(records: Records, cells: Cells) -> None:
