@@ -17,7 +17,7 @@ class Origin:
     format: str = ""
     layout: str = ""  # the platform's or tool's, if it has one
     columns: dict[str, str] = field(default_factory=dict)
-    named: set[str] = field(default_factory=set)  # roles whose column the user named and a layout had
+    named: set[str] = field(default_factory=set)  # roles whose column the user named, and that it has
     id_type: type = str  # int where the authors came as numbers
     unit: str = "line"
     day_first: set[bool] = field(default_factory=set)  # what dates such as 25/03/2024 have shown

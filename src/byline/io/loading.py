@@ -116,8 +116,6 @@ class Loader:
             missing = []
         if tables := [origin for origin in self._origins if origin.columns]:
             named = self._options.named.items()
-            missing += [
-                name for role, name in named if all(at.layout and role not in at.named for at in tables)
-            ]
+            missing += [name for role, name in named if all(role not in at.named for at in tables)]
         if missing:
             raise BylineError(f"The input has no column {missing[0]!r}. `byline inspect` shows what it has.")

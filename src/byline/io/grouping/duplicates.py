@@ -53,11 +53,7 @@ def _by_id(copies: Sequence[Copy]) -> dict[int, str]:
         elif copy.gone:
             dropped.setdefault(before, DELETED)
             latest[id] = row
-        elif (
-            copy.version
-            and _order(copy.version) >= _order(other.version)
-            and (other.gone or copy.text != other.text)
-        ):
+        elif _replaces(copy, other):
             dropped.setdefault(before, EDITED)
             latest[id] = row
         elif other.gone:
@@ -73,7 +69,8 @@ def _by_id(copies: Sequence[Copy]) -> dict[int, str]:
 def _told_apart(copy: Copy, other: Copy) -> bool:
     """Two posts of one text and time are two if their platform says so, or if any ids do and the time is a day."""
     is_day = bool(copy.time and copy.time.endswith("T00:00:00Z"))
-    return len({copy.id, other.id, ""}) == 3 and (is_day or (copy.exported and other.exported))
+    ids_differ = bool(copy.id and other.id) and copy.id != other.id
+    return ids_differ and (is_day or (copy.exported and other.exported))
 
 
 def _share_an_id(copy: Copy, other: Copy) -> bool:
@@ -82,5 +79,7 @@ def _share_an_id(copy: Copy, other: Copy) -> bool:
     return (copy.exported or other.exported) and not may_be_two
 
 
-def _order(version: str) -> tuple[int, str]:
-    return len(version), version
+def _replaces(copy: Copy, other: Copy) -> bool:
+    """Whether this is a later form of the post. Of two versions, the longer is the higher number."""
+    is_later = (len(copy.version), copy.version) >= (len(other.version), other.version)
+    return bool(copy.version) and is_later and bool(other.gone or copy.text != other.text)

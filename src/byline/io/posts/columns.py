@@ -40,13 +40,10 @@ def own_layout(names: Sequence[str], named: Mapping[str, str], place: str) -> La
     if "text" not in columns:
         texts = among(free, _TEXTS)
         singular = [name for name in texts if not plain(name).endswith("s")]  # `posts` may be a count
-        columns["text"] = _some(
-            among(free, _WHOLE_TEXTS) or singular or texts or among(free, "selftext"), "text", names, place
-        )
+        candidates = among(free, _WHOLE_TEXTS) or singular or texts or among(free, "selftext")
+        columns["text"] = _some(candidates, "text", names, place)
     columns |= author_columns(names, columns, place)
-    columns |= {
-        role: found for role, found in usual_columns(_free(names, columns)).items() if role not in columns
-    }
+    columns = usual_columns(_free(names, columns)) | columns
     by_handle = not is_id_column(columns["author"][0])
     return Layout("", "", columns, partial(_amend, columns, place), by_handle=by_handle)
 
@@ -57,14 +54,12 @@ def usual_columns(names: Sequence[str]) -> Columns:
 
 def author_columns(names: Sequence[str], columns: Columns, place: str) -> Columns:
     """The author's column and, where a stable id and a name stand side by side, the handle's."""
-    ids, authors, handles = (
-        among(_free(names, columns), usual) for usual in (_STABLE_IDS, _AUTHORS, _HANDLES)
-    )
+    free = _free(names, columns)
+    ids, authors, handles = among(free, _STABLE_IDS), among(free, _AUTHORS), among(free, _HANDLES)
     if among(ids, "useridstr"):  # its twin is a number, which may have been rounded
         ids = [name for name in ids if plain(name) != "userid"]
-    author = columns.get("author") or _some(
-        ids or (authors if among(authors, "author") else authors + handles), "author", names, place
-    )
+    candidates = ids or (authors if among(authors, "author") else authors + handles)
+    author = columns.get("author") or _some(candidates, "author", names, place)
     if is_id_column(author[0]):
         handles += authors
     elif plain(author[0]) in _HANDLES.split():
@@ -87,14 +82,8 @@ def field_names(records: Records) -> list[str]:
     """The columns, with an object's fields in its place: `{"user": {"id": 7}}` has a column `user.id`."""
     names = []
     for name in records.names:
-        first = next(
-            (
-                cell
-                for cell in records.column(name)
-                if cell is not None and not (isinstance(cell, str) and not cell)
-            ),
-            None,
-        )
+        filled = (cell for cell in records.column(name) if not isinstance(cell, str | None) or cell)
+        first = next(filled, None)
         if isinstance(first, dict) or (not is_text_column(name) and isinstance(structured(first), dict)):
             names += [f"{name}.{inner}" for inner in records.inside(name).names]
         else:

@@ -8,25 +8,22 @@ from itertools import compress
 from byline.errors import BylineError
 from byline.io.batches import Origin, PostBatch
 from byline.io.files.trees import File
-from byline.io.formats.records import Names, Records, plain
+from byline.io.formats.records import Names, Records
 from byline.io.options import Options
 from byline.io.platforms import PLATFORMS
-from byline.io.platforms.layout import Cells, Layout, credit_reposts
+from byline.io.platforms.layout import Cells, Layout
 from byline.io.posts.attachments import images_in
-from byline.io.posts.columns import (
-    field_names,
-    is_id_column,
-    own_layout,
-    usual_columns,
-)
+from byline.io.posts.columns import field_names, own_layout, usual_columns
 from byline.io.posts.envelopes import Envelopes
 from byline.io.posts.label_columns import label_cells
+from byline.io.posts.named import authors_are_handles, finish_cells
 from byline.io.posts.recognition import columns_used, layouts_of, may_be_known
 from byline.io.posts.screening import screened
 from byline.io.skips import NO_AUTHOR, NOT_A_POST, NoPosts, Skips
 from byline.io.times import day_orders
 
-_ROLES = ("author", "text", "handle", "id", "time", "lang", "group", "platform", "version", "gone")
+_OPTIONAL_ROLES = ("handle", "id", "time", "lang", "group", "platform", "version", "gone")
+_SHOWN_ROLES = ("author", "text", "handle", "id", "time", "lang", "group", "platform", "image")
 
 
 def is_posts_header(options: Options, names: Sequence[str]) -> bool:
@@ -39,17 +36,14 @@ def is_posts_header(options: Options, names: Sequence[str]) -> bool:
 
 def may_have_handles(options: Options, names: Sequence[str]) -> bool:
     """From a table's header alone. Refuses one that cannot be of posts."""
+    if may_be_known((*names,), nested=False):
+        return True
     try:
-        own = (
-            None
-            if may_be_known((*names,), nested=False)
-            else own_layout(names, options.named, "the data frame")
-        )
+        return "handle" in own_layout(names, options.named, "the data frame").fields
     except NoPosts:
-        if not may_be_known((*names,)):
-            raise
-        own = None
-    return own is None or "handle" in own.fields
+        if may_be_known((*names,)):
+            return True
+        raise
 
 
 class PostReader:
@@ -81,7 +75,8 @@ class PostReader:
             view = records.under(layout.roots.split())
             cells = layout.cells(view)
             authors = cells["author"]
-            if all(authors):
+            takes_all = records.objects is None and self._has_named_author(view)
+            if takes_all or all(authors):
                 yield self._batch(platform.name, layout, view, cells)
                 return
             rest = [row for row, author in enumerate(authors) if not author]
@@ -122,64 +117,48 @@ class PostReader:
         self._seen.update(records.names)
         return self._own
 
+    def _has_named_author(self, records: Records) -> bool:
+        return "author" in self._options.named and records.has(self._options.named["author"])
+
     def _batch(self, platform: str, layout: Layout, records: Records, cells: Cells) -> PostBatch:
-        origin, exported = self._origin, bool(layout.marks)
-        origin.layout = origin.layout or layout.name
-        if not origin.columns:
-            named = self._options.named.get("author")
-            origin.id_type = (
-                int if records.holds_numbers(*([named] if named else layout.paths("author"))) else str
-            )
-        if not origin.columns or not exported:
-            origin.columns = origin.columns | _columns_of(layout, records)
-        by_handle = self._apply_names(layout, records, cells) if exported else layout.by_handle
+        origin, options, exported = self._origin, self._options, bool(layout.marks)
+        self._note(layout, records)
+        named = {role: name for role, name in options.named.items() if exported and role in origin.named}
+        finish_cells(layout, records, cells, named, origin.name)
         origin.day_first |= day_orders(cells.get("time", ()))
+        filled = {role: cells[role] for role in _OPTIONAL_ROLES if any(cells.get(role, ()))}
         fields = records.names if exported else self._fields
-        optional = exported and "image" not in self._options.named
-        images = images_in(cells.get("image", ()), records.lines, self._home, optional, origin, self._skips)
+        optional = exported and "image" not in named
         batch = PostBatch(
             origin,
             records.lines,
-            {
-                role: cells[role]
-                for role in _ROLES
-                if role in cells and (role in _ROLES[:2] or any(cells[role]))
-            },
-            others={name: records.texts(name) for name in self._options.columns if records.has(name)},
-            labels=label_cells(records, layout, fields, self._options.traits) if self._options.labels else {},
-            images=images,
+            {"author": cells["author"], "text": cells["text"], **filled},
+            others={name: records.texts(name) for name in options.columns if records.has(name)},
+            labels=label_cells(records, layout, fields, options.traits) if options.labels else {},
+            images=images_in(
+                cells.get("image", ()), records.lines, self._home, optional, origin, self._skips
+            ),
             platform=platform,
             exported=exported,
-            by_handle=by_handle,
+            by_handle=authors_are_handles(layout, named),
         )
         return screened(batch, records, cells, self._skips)
 
-    def _apply_names(self, layout: Layout, records: Records, cells: Cells) -> bool:
-        """A column that the user named takes its role and no other. Returns whether the authors are handles."""
-        found = self._origin.named
-        found.update(role for role, name in self._options.named.items() if records.has(name))
-        named = {role: name for role, name in self._options.named.items() if role in found}
-        self._origin.columns |= named
-        own = {role: _role_of(name, layout) for role, name in named.items()}
-        if "text" in named and own["text"] != "text":
-            flags = zip(
-                *(cells.get(role, [""] * len(records)) for role in ("original", "reposted")), strict=True
-            )
-            cells["reposted"] = ["yes" if original else flag for original, flag in flags]
-            cells |= {"text": records.texts(named["text"]), "original": [""] * len(records)}
-        credit_reposts(cells)
-        before = cells.copy()
-        for role in named.keys() - {"text"}:
-            is_own = role in ("author", "handle") and own[role] in ("author", "handle")
-            cells[role] = before[own[role]] if is_own else records.fields(named[role])
-        if "author" not in named or own["author"] == "author":
-            return layout.by_handle
-        if not any(cells["author"]) and any(records.structures(named["author"])):
-            raise BylineError(
-                f"{self._origin.name}: {named['author']!r} holds objects. Leave out `author_column=`, or give it "
-                f"one of their fields, such as {layout.paths('author')[0]!r}."
-            )
-        return not is_id_column(named["author"])
+    def _note(self, layout: Layout, records: Records) -> None:
+        """What `inspect` shows of the file, and which of the named columns it has."""
+        origin, named = self._origin, self._options.named
+        if not origin.columns:
+            authors = [named["author"]] if "author" in named else layout.paths("author")
+            origin.id_type = int if records.holds_numbers(*authors) else str
+        if not origin.columns or not layout.marks:
+            for role in _SHOWN_ROLES:
+                if path := next(filter(records.has, layout.paths(role)), None):
+                    origin.columns[role] = path
+        origin.layout = origin.layout or layout.name
+        for role, name in named.items():
+            if records.has(name):
+                origin.named.add(role)
+                origin.columns[role] = name
 
 
 @lru_cache(256)
@@ -187,24 +166,5 @@ def _completed(layout: Layout, names: Names) -> Layout:
     """With the usual columns after its own, for a table that was renamed or added to."""
     used = columns_used(names, layout)
     usual = usual_columns([name for name in names if name not in used])
-    usual.pop("platform", None)
-    return replace(
-        layout,
-        fields={**layout.fields, **{role: (*layout.paths(role), *more) for role, more in usual.items()}},
-    )
-
-
-def _columns_of(layout: Layout, records: Records) -> dict[str, str]:
-    present = (
-        (role, next(filter(records.has, layout.paths(role)), None)) for role in (*_ROLES[:-2], "image")
-    )
-    return {role: path for role, path in present if path}
-
-
-def _role_of(name: str, layout: Layout) -> str:
-    """Which of the author, the handle and the text a column is to the layout, if any."""
-    prefixes = ["", *layout.roots.split()]
-    for role in ("author", "handle", "text"):
-        if plain(name) in {plain(prefix + path) for path in layout.paths(role) for prefix in prefixes}:
-            return role
-    return ""
+    longer = {role: (*layout.paths(role), *more) for role, more in usual.items() if role != "platform"}
+    return replace(layout, fields={**layout.fields, **longer})
