@@ -48,6 +48,7 @@ def test_profiles_are_still_a_list_of_records(small_model):
     [
         {7: "Bot", 8: "human"},
         {"7": {"type": "bot"}, "8": {"type": "human"}},
+        {"type": {7: "bot", 8: "human", 9: pd.NA}},
         pd.Series({7: "bot", 8: "human", 9: None}),
         pd.Series({7: "bot", 8: "human"}, name="type").to_frame(),
         pd.DataFrame({"author": [7, 8], "type": ["bot", "human"]}),

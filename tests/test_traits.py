@@ -4,7 +4,7 @@ import random
 
 import numpy as np
 import pytest
-from made_up import made_up_authors
+from made_up import made_up_authors, timed_authors
 
 import byline
 from byline import traits
@@ -52,12 +52,28 @@ def test_a_third_class_leaves_both_guards_on(model):
 def test_a_new_rule_is_one_line_and_is_saved_with_the_model(monkeypatch, tmp_path):
     authors = made_up_authors(120)
     for author in authors:
-        author.labels = {"conduct": "spam" if author.labels["type"] == "bot" else "fine"}
+        author.labels = {"conduct": "Spam" if author.labels["type"] == "bot" else "fine"}
     with monkeypatch.context() as patch:
         patch.setitem(traits.KNOWN, "conduct", traits.Trait("conduct", accusation="spam", presumption="fine"))
         byline.train(authors, bits=10, split="random").save(tmp_path / "model")
     model = byline.load(tmp_path / "model")
-    assert model.trait("conduct") == traits.Trait("conduct", ("fine", "spam"), "spam", "fine")
+    assert model.trait("conduct") == traits.Trait("conduct", ("Spam", "fine"), "Spam", "fine")
     # Sixty accounts cannot show a false-flag rate of 2%, so nobody is accused.
     answers = np.array([profile["conduct"] for profile in model.predict(authors, false_flag_rate=0.02)])
     assert {*answers} == {"fine", "unsure"}
+
+
+def test_an_accusation_works_alike_wherever_it_sorts(monkeypatch):
+    found = []
+    for name in ("abuse", "spam"):
+        monkeypatch.setitem(
+            traits.KNOWN, "conduct", traits.Trait("conduct", accusation=name, presumption="fine")
+        )
+        authors = timed_authors(140)
+        for author in authors:
+            author.labels = {"conduct": name if author.labels["type"] == "bot" else "fine"}
+        model = byline.train(authors[20:], bits=10, split="random", false_flag_rate=0.1)
+        assert f"not {name} are called {name}" in model.card()
+        found.append([profile["conduct"].replace(name, "accused") for profile in model.predict(authors[:20])])
+        assert byline.explain(model, authors[0])["traits"]["conduct"]["score"] > 0
+    assert found[0] == found[1] == ["accused", "accused", "fine", "fine"] * 5

@@ -100,14 +100,14 @@ def strongest_features(
         for lang in sorted({author.lang or UNKNOWN_LANGUAGE for author in sample}):
             if head := model.head(lang, trait):
                 speakers = [author for author in sample if (author.lang or UNKNOWN_LANGUAGE) == lang]
-                results.setdefault(lang, {})[trait] = _survey(speakers, head, model.fold, top)
+                results.setdefault(lang, {})[trait] = _survey(speakers, head, model.fold_text, top)
     if not results:
         raise BylineError(f"No author writes in one of the model's languages ({', '.join(model.languages)}).")
     return results
 
 
-def _evidence(author: Author, head: Head, fold: bool) -> tuple[Evidence, Posts]:
-    posts = usable(Feeds.of([author], fold=fold).clipped(head.longest_post), head.trait)
+def _evidence(author: Author, head: Head, fold_text: bool) -> tuple[Evidence, Posts]:
+    posts = usable(Feeds.of([author], fold_text=fold_text).clipped(head.longest_post), head.trait)
     feed, _ = windows(posts, head.calibration_lengths[-1])
     evidence = Evidence(np.zeros(len(head.classes)))
     for window in np.flatnonzero((feed.lengths > 0) | head.uses_times)[:, None]:
@@ -121,7 +121,7 @@ def explain_trait(model: Model, assessment: Assessment, trait: str, top: int) ->
     """One trait's part of `explain`, for an author who has been scored on it."""
     head = cast(Head, model.head(assessment.author.lang, trait))
     toward, against = np.argsort(-assessment.probabilities[trait], kind="stable")[:2]
-    evidence, posts = _evidence(model.capped(assessment.author), head, model.fold)
+    evidence, posts = _evidence(model.capped(assessment.author), head, model.fold_text)
     contrast = np.eye(len(head.classes))[toward] - np.eye(len(head.classes))[against]
     by_character = _by_character(evidence, posts, contrast)
     by_post = np.diff(np.append(0, by_character.cumsum())[posts.starts]).round(12)
@@ -184,13 +184,13 @@ def _by_measure(evidence: Evidence, contrast: Floats) -> dict[str, float]:
     return weights
 
 
-def _survey(speakers: list[Author], head: Head, fold: bool, top: int) -> dict[str, StrongestFeatures]:
+def _survey(speakers: list[Author], head: Head, fold_text: bool, top: int) -> dict[str, StrongestFeatures]:
     classes = len(head.classes)
     contrasts = (np.eye(classes) * classes - 1) / (classes - 1)  # each class against the mean of the others
     words: list[Counter[str]] = [Counter() for _ in head.classes]
     measures: list[Counter[str]] = [Counter() for _ in head.classes]
     for author in progress.track(speakers, f"Weighing {head.trait.name}", len(speakers)):
-        evidence, posts = _evidence(author, head, fold)
+        evidence, posts = _evidence(author, head, fold_text)
         text = " ".join(map(posts.normalised, range(len(posts))))
         for label, contrast in enumerate(contrasts):
             by_character = np.insert(_by_character(evidence, posts, contrast), posts.starts[1:-1], 0)

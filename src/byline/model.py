@@ -42,7 +42,7 @@ class Model:
     rates: Rates
     about: dict[str, Any]  # the recipe, the data and their terms, for the card
     trained_on: Ints  # fingerprints of the training feeds
-    fold: bool  # whether its text goes through `text.folding`
+    fold_text: bool  # whether its text goes through `text.folding`
 
     def __repr__(self) -> str:
         covered = "; ".join(f"{lang}: {', '.join(known)}" for lang, known in self.languages.items())
@@ -65,7 +65,7 @@ class Model:
 
     def capped(self, author: Author) -> Author:
         """All of an author that the model looks at."""
-        return capped(author, self.fold)
+        return capped(author, self.fold_text)
 
     def traits(self, chosen: Sequence[str] | None = None) -> list[str]:
         """The model's traits, or those of them chosen, with `type` first."""
@@ -195,7 +195,7 @@ class Model:
         rates = self.rates.changed(false_flag_rate, error_rate)
         fields = [column.name for column in self.columns(traits)]
         question = Question(self.traits(traits), fields, rates, always_answer, everyone)
-        work = partial(assess, heads=self.languages, fold=self.fold, question=question)
+        work = partial(assess, heads=self.languages, fold_text=self.fold_text, question=question)
         return (one for batch in ordered_map(work, _batches(authors_of(authors)), workers) for one in batch)
 
     def card(self) -> str:
@@ -232,7 +232,7 @@ class Model:
             lang: State("language", parts={trait: head.state(self.rates) for trait, head in heads.items()})
             for lang, heads in self.languages.items()
         }
-        settings = {"about": self.about, "rates": asdict(self.rates), "fold": self.fold}
+        settings = {"about": self.about, "rates": asdict(self.rates), "fold": self.fold_text}
         return State("model", settings, {"trained_on": self.trained_on}, parts)
 
     @classmethod

@@ -28,20 +28,20 @@ class Trait:
     caveat: str = ""  # for the model card
 
     @property
-    def accused(self) -> int | None:
+    def accusation_index(self) -> int | None:
         """The accusation's place among the classes."""
         return self.classes.index(self.accusation) if self.accusation in self.classes else None
 
     @property
-    def cleared(self) -> int | None:
+    def presumption_index(self) -> int | None:
         """The presumption's place among the classes, if there is an accusation to be cleared of."""
         has_both = {self.accusation, self.presumption} <= {*self.classes}
         return self.classes.index(self.presumption) if has_both else None
 
     @property
     def is_detection(self) -> bool:
-        """Whether the accusation and the presumption are all that there is, in that order."""
-        return self.classes == (self.accusation, self.presumption)
+        """Whether the accusation and the presumption are all that there is."""
+        return {*self.classes} == {self.accusation, self.presumption}
 
     def ruled_out_by(self, labels: Mapping[str, Any]) -> str | None:
         """The label, among an author's labels or answers, for which this trait is not asked of them."""
@@ -86,7 +86,11 @@ SPELLINGS = {
 
 
 def describe(name: str, classes: Iterable[str] = ()) -> Trait:
-    return replace(KNOWN.get(name) or Trait(name), classes=(*classes,))
+    """A trait's rules, for classes in any letter case."""
+    trait, classes = KNOWN.get(name) or Trait(name), (*classes,)
+    spelled = {label.lower(): label for label in classes}
+    accusation, presumption = (spelled.get(label, label) for label in (trait.accusation, trait.presumption))
+    return replace(trait, classes=classes, accusation=accusation, presumption=presumption)
 
 
 def deciding_traits() -> list[str]:
@@ -110,7 +114,7 @@ def applicable(labels: dict[str, str]) -> dict[str, str]:
 
 def implied_label(trait: Trait, labels: Mapping[str, str]) -> str:
     """An author's label, or "". One who has a gender and no type is a human."""
-    if trait.name in labels or trait.accused is None:
+    if trait.name in labels or trait.accusation_index is None:
         return labels.get(trait.name, "")
     is_asked = any(trait.name in KNOWN[other].not_asked_of for other in labels.keys() & KNOWN.keys())
     return trait.presumption if is_asked else ""

@@ -18,7 +18,7 @@ TEXTS = [
 
 
 def measured(texts):
-    return STYLE(Feeds.of([Author("a", list(texts))], fold=True))[0]
+    return STYLE(Feeds.of([Author("a", list(texts))], fold_text=True))[0]
 
 
 def sentences(texts):
@@ -58,6 +58,6 @@ def test_order_does_not_matter(texts):
     )
 )
 def test_any_feed_has_measures_of_its_own_that_a_network_can_take(feeds):
-    together = STYLE(Feeds.of([Author("a", texts) for texts in feeds], fold=True))
+    together = STYLE(Feeds.of([Author("a", texts) for texts in feeds], fold_text=True))
     assert np.array_equal(together, [measured(texts) for texts in feeds])
     assert (together >= 0).all()

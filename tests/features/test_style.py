@@ -53,9 +53,9 @@ def test_windows_cover_a_feed(posts, size):
 
 def test_a_long_feed_gives_the_same_sample_in_any_order():
     texts = [f"post {n}" for n in range(3 * MAX_POSTS)]
-    sample = capped(Author("a", texts), fold=True).texts
+    sample = capped(Author("a", texts), fold_text=True).texts
     assert len(sample) == MAX_POSTS
-    assert capped(Author("a", texts[::-1]), fold=True).texts == sample
+    assert capped(Author("a", texts[::-1]), fold_text=True).texts == sample
 
 
 def test_slices_stay_inside_their_feed_and_some_lack_reposts():

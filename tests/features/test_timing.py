@@ -78,7 +78,7 @@ def test_times_saved_to_the_minute_do_not_look_punctual():
 
 def test_sampling_a_long_feed_keeps_its_rhythm():
     prolific = author([600 * turn + turn % 7 for turn in range(1500)])
-    np.testing.assert_array_equal(measured(capped(prolific, fold=True)), measured(prolific))
+    np.testing.assert_array_equal(measured(capped(prolific, fold_text=True)), measured(prolific))
 
 
 def test_a_run_of_reposts_is_no_burst():

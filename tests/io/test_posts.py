@@ -24,6 +24,7 @@ def feeds(*inputs, **options):
     [
         ("<p>Tea &amp; toast</p><p>later</p>", "Tea & toast\nlater"),
         ('See <a href="https://example.org">this</a><br>now', "See this\nnow"),
+        ("<b>Mind</b> x<y and y>z, and <script> too", "Mind x<y and y>z, and  too"),
         ("<blockquote>theirs</blockquote><p>mine</p>", "mine"),
         *((text, text) for text in ("I <3 soup", "a < b > c", "use <br> here", "`<b>x</b>` is bold", "> me")),
     ],
@@ -209,3 +210,33 @@ def test_a_named_column_must_be_somewhere():
     tweet = {"id_str": "1", "text": "x", "user": {"id_str": "7"}}
     with pytest.raises(BylineError, match="no column 'when'"):
         read([tweet], time_column="when")
+
+
+@pytest.mark.parametrize(
+    "more",
+    [
+        {"actor": "b", "type": "talk", "object": "c"},
+        {"did": "a", "action": "talk"},
+        {"subreddit": "tea", "title": "", "selftext": "", "dest": "Rome"},
+        {"items": []},
+        {"tweets": ["my", "words"]},
+    ],
+)
+def test_ordinary_columns_do_not_make_an_export_or_a_list(more):
+    row = {"author": "a", "text": "my words"} | more
+    assert feeds([row]) == feeds(pd.DataFrame([row])) == {"a": ["my words"]}
+    assert feeds([{"author": "a", "message": "my words", "items": []}]) == {"a": ["my words"]}
+
+
+def test_row_numbers_are_no_ids(write):
+    files = [write(f"{text}.csv", f"id,author,body,subreddit\n1,ana,{text},tea\n") for text in ("one", "two")]
+    assert feeds(*files) == {"ana": ["one", "two"]}
+
+
+def test_a_platform_column_overrules_a_layout(write):
+    table = write("a.csv", "user_id,user_screen_name,text,platform\n1,ana,x,gab\n1,bo,y,weibo\n")
+    assert [author.platform for author in read(table, lang="en")] == ["gab", "weibo"]
+
+
+def test_a_mapping_of_columns_is_a_table():
+    assert feeds({"author": ["ana", "bo"], "text": ["x", "y"]}) == {"ana": ["x"], "bo": ["y"]}

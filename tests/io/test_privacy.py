@@ -50,3 +50,46 @@ def test_deleted_tweets_are_refused_by_name(tmp_path):
     )
     with pytest.raises(BylineError, match="deleted"):
         read(path)
+
+
+@pytest.mark.parametrize("key", ["status", "toot"])
+@pytest.mark.parametrize("form", [list, pd.json_normalize])
+def test_private_statuses_stay_out_under_a_key(key, form):
+    options = {"author_column": f"{key}.account.acct", "text_column": f"{key}.content", "lang": "en"}
+    (author,) = read(form([{key: status} for status in STATUSES]), **options)
+    assert author.texts == ["public", "unlisted"]
+
+
+def test_an_outbox_through_pandas_gives_public_posts_alone():
+    actor = "https://m.example/users/ana"
+    notes = [
+        {"attributedTo": actor, "to": [to], "content": to} for to in ("Public", "https://m.example/users/bo")
+    ]
+    items = [{"type": "Create", "actor": actor, "to": note["to"], "object": note} for note in notes]
+    flat = pd.json_normalize(items)
+    whole = pd.DataFrame({"type": "OrderedCollection", "orderedItems": items})
+    for frame in (
+        whole,
+        pd.DataFrame(notes),
+        flat[["actor", "to", "object.content"]],
+        flat.assign(type="human"),
+    ):
+        (author,) = read(frame, lang="en")
+        assert author.texts == ["Public"]
+    assert author.labels == {"type": "human"}
+
+
+def test_deleted_tweets_stay_out_when_the_author_is_named():
+    user = {"id_str": "7", "screen_name": "ana"}
+    tweets = [{"id_str": text, "text": text, "user": user} for text in "123"]
+    tweets[2]["deleted_at"] = "2024-03-05"
+    news = {"delete": {"status": {"id_str": "1", "user_id_str": "7"}}}
+    corpus = read([*tweets, news], author_column="user.screen_name", lang="en", strict=True)
+    assert [(author.id, author.texts) for author in corpus] == [("ana", ["2"])]
+
+
+def test_a_deleted_tweet_stays_out_when_pandas_has_rounded_its_id():
+    ids = {"gone": 1347085867584794624, "stays": 1347085867594794624}
+    tweets = [{"id": id, "text": text, "user": {"id_str": "7"}} for text, id in ids.items()]
+    frame = pd.DataFrame([*tweets, {"delete": {"status": {"id": ids["gone"], "user_id": 7}}}])
+    assert [author.texts for author in read(frame, lang="en")] == [["stays"]]

@@ -58,7 +58,7 @@ def test_a_cut_off_retweet_equals_the_whole_one(words, handle):
 
 
 def folded(text):
-    return Posts([text], fold=True).normalised(0)
+    return Posts([text], fold_text=True).normalised(0)
 
 
 @pytest.mark.parametrize(
@@ -81,5 +81,5 @@ PIECES = st.sampled_from([*"au/.[]( “’@", "](", "http://", "a.org"])
 
 @given(st.lists(st.lists(PIECES, max_size=20).map("".join), max_size=5))
 def test_a_folded_post_does_not_depend_on_its_neighbours(texts):
-    posts = Posts(texts, fold=True)
+    posts = Posts(texts, fold_text=True)
     assert [posts.normalised(at) for at in range(len(texts))] == [*map(folded, texts)]

@@ -12,7 +12,7 @@ POST = "@ana So **good** 🙂 #soup https://example.org"
 
 
 def in_disguise(texts, joined=1, seed=0):
-    feeds = Feeds.of([Author("a", texts)], fold=True)
+    feeds = Feeds.of([Author("a", texts)], fold_text=True)
     found = disguises.disguised(feeds, np.array([joined]), np.random.default_rng(seed))
     return found, [found.posts.normalised(post) for post in found.index]
 

@@ -18,7 +18,7 @@ class Feeds:
     """Feed i is the posts numbered `index[starts[i]:starts[i + 1]]`, written by `authors[i]`.
 
     Feeds cut from one another share their `posts`, so nothing is normalised twice. `timelines[i]` is when the
-    author posted, in seconds, earliest first; cutting a feed's posts leaves it whole.
+    author posted, in seconds, columns_known_at first; cutting a feed's posts leaves it whole.
     """
 
     def __init__(
@@ -40,10 +40,10 @@ class Feeds:
         self._memo = Memo()
 
     @classmethod
-    def of(cls, authors: Sequence[Author], *, keep_handles: bool = False, fold: bool = False) -> "Feeds":
+    def of(cls, authors: Sequence[Author], *, keep_handles: bool = False, fold_text: bool = False) -> "Feeds":
         """One feed for each author, with all of that author's posts."""
         texts = [text for author in authors for text in author.texts]
-        posts = Posts(texts, keep_handles=keep_handles, fold=fold)
+        posts = Posts(texts, keep_handles=keep_handles, fold_text=fold_text)
         lengths = np.array([len(author.texts) for author in authors], np.int64)
         return cls(posts, np.arange(len(posts)), lengths, authors, timelines_of(authors))
 

@@ -20,7 +20,7 @@ class Phrase(NamedTuple):
     edition: int = 1  # one higher than any before it for a new measure, so that saved models pass it over
 
 
-def earliest(phrases: Sequence[Phrase], count: int) -> Ints:
+def columns_known_at(phrases: Sequence[Phrase], count: int) -> Ints:
     """Where the measures are that a model has if it was fitted when there were `count` of them."""
     if count > len(phrases):
         raise BylineError("This model has measures that a newer byline added. Upgrade byline to open it.")

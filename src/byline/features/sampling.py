@@ -15,12 +15,14 @@ MAX_POSTS = 1000  # of an author; it bounds the time that one author can take
 _CHUNK = 32_768
 
 
-def capped(author: Author, fold: bool) -> Author:
+def capped(author: Author, fold_text: bool) -> Author:
     """The author with at most MAX_POSTS posts: always the same sample of them, and the latest times."""
     texts = author.texts
     if len(texts) <= MAX_POSTS:
         return author
-    fingerprints = [_prints(Posts(texts[at : at + _CHUNK], fold=fold)) for at in range(0, len(texts), _CHUNK)]
+    fingerprints = [
+        _prints(Posts(texts[at : at + _CHUNK], fold_text=fold_text)) for at in range(0, len(texts), _CHUNK)
+    ]
     blanks = author.blanks * MAX_POSTS // len(texts)
     return replace(
         author,

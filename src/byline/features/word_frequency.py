@@ -45,7 +45,7 @@ class WordFrequency:
     @classmethod
     def count(cls, texts: Sequence[str], bits: int = 22) -> Self:
         """Pairs get 2 ** `bits` buckets, and words a quarter as many."""
-        posts = Posts(texts, fold=True)
+        posts = Posts(texts, fold_text=True)
         words, pairs = np.zeros(1 << bits - 2, np.int32), np.zeros(1 << bits, np.int32)
         _count(posts.codes, posts.starts, KINDS, FOLDED, WORDS, posts.sizes.max(), words, pairs)
         pairs[pairs < 3] = 0  # or so many buckets would be taken that no pair looked unknown

@@ -33,7 +33,7 @@ def as_text(value: Any) -> str:
         return (
             value if value.isascii() else value.encode("utf-16", "surrogatepass").decode("utf-16", "replace")
         )
-    if value is None or isinstance(value, dict):
+    if value is None or isinstance(value, dict) or type(value).__name__ in ("NAType", "NaTType"):
         return ""
     if isinstance(value, float):
         if value != value:

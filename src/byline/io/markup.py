@@ -4,9 +4,14 @@ import html
 import re
 from collections.abc import Sequence
 
-_TAG = re.compile(r"<(/?)([a-zA-Z][a-zA-Z0-9]*)((?:[\s/][^<>]*)?)>")
 _BLOCKS = frozenset(("p", "div", "li", "blockquote", "pre", "tr", "h1", "h2", "h3", "h4", "h5", "h6"))
 _INLINE = frozenset(("a", "span", "b", "i", "u", "em", "strong", "code", "font", "body"))
+_OTHERS = """abbr audio br center cite del details figcaption figure head hr html iframe img ins mark ol q rp rt ruby s
+script small source strike style sub summary sup table tbody td th thead time tt ul video wbr"""
+# Only HTML's own names, so that `x<y and y>z` is no tag.
+_TAG = re.compile(
+    rf"<(/?)({'|'.join([*_BLOCKS, *_INLINE, *_OTHERS.split()])})((?:[\s/][^<>]*)?)>", re.IGNORECASE
+)
 # A break that is set among words, not one that is being spoken of: "use <br> here".
 _BREAK = re.compile(r"(?<![\s`\"'(])<(?:br\s?/?|p)>|<(?:br\s?/?|p)>(?=[\w\n])|<br\s?/>", re.IGNORECASE)
 _CODE = re.compile(r"```.*?```|`[^`\n]*`", re.DOTALL)
@@ -23,12 +28,14 @@ def plain_text(markup: str) -> str:
     """The words that a reader sees, less quotations. Mastodon hides a long link's ends in spans: they stay."""
     first, *parts = _TAG.split(markup)
     words, quoting, depth = [first], "", 0
+    closed = {name.lower() for closing, name in zip(parts[::4], parts[1::4], strict=True) if closing}
     for closing, name, attributes, after in zip(*[iter(parts)] * 4, strict=True):
         name = name.lower()
+        hides = name in ("blockquote", "script", "style") or "quote-inline" in attributes
         if depth:
             depth += (name == quoting) * (-1 if closing else 1)
-        elif not closing and (name in ("blockquote", "script", "style") or "quote-inline" in attributes):
-            quoting, depth = name, int(name != "br")
+        elif hides and not closing and name in closed:
+            quoting, depth = name, 1
         elif name == "br" or (name in _BLOCKS and (closing or words[-1] != "\n")):
             words.append("\n")
         if after and not depth:

@@ -21,6 +21,7 @@ from byline.io.grouping.given import Given, from_mapping
 from byline.io.grouping.pan import PanFeeds
 from byline.io.options import Options
 from byline.io.platforms import PLATFORMS
+from byline.io.posts.feeds import is_columns
 from byline.io.posts.reader import PostReader, is_posts_header
 from byline.io.skips import Skips
 
@@ -63,6 +64,8 @@ class Walk:
             yield from self._path(given)
         elif is_frame(given):
             yield Table(Origin("the data frame", "data frame", unit="row"), records=read_frame(given))
+        elif isinstance(given, Mapping) and is_columns(given):
+            yield from self.sources([dict(given)])
         elif isinstance(given, Mapping):
             yield from_mapping(given)
         elif isinstance(given, Author):

@@ -3,7 +3,7 @@
 from importlib import import_module
 from typing import Any
 
-from byline.errors import require
+from byline.errors import BylineError, require
 from byline.members.protocol import State
 
 # kind: (module, class, the extra that it needs)
@@ -26,6 +26,10 @@ _KINDS: dict[str, tuple[str, str, str | None]] = {
 
 def restore(state: State) -> Any:
     """A `Scorer` of the kind that was saved."""
+    if state.kind not in _KINDS:
+        raise BylineError(
+            f"The model has a member of the kind {state.kind!r}, which this byline lacks. Upgrade byline."
+        )
     module, name, extra = _KINDS[state.kind]
     if extra:
         require(extra)

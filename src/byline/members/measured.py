@@ -8,7 +8,7 @@ import numpy as np
 
 from byline.features.feeds import Feeds
 from byline.features.ngrams import Ngrams
-from byline.features.phrases import earliest
+from byline.features.phrases import columns_known_at
 from byline.features.style import Style
 from byline.features.timing import UNKNOWN, Timing
 from byline.features.word_frequency import WordFrequency
@@ -90,7 +90,7 @@ class MeasureLearner:
     def restore(cls, state: State) -> Self:
         measures = Timing() if state.kind == "timing" else _style(state)
         member, arrays = cls(measures, state.settings["learner"]), dict(state.arrays)
-        member.columns_ = earliest(measures.phrases, arrays["typical"].shape[1])
+        member.columns_ = columns_known_at(measures.phrases, arrays["typical"].shape[1])
         member.typical_ = dict(zip(state.settings["classes"], arrays.pop("typical").tolist(), strict=True))
         member.fitted_ = _LEARNERS[member.learner](**arrays)
         return member

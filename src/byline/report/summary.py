@@ -167,7 +167,7 @@ class _Tally:
 
 def _checked(flag: Flag | None, model: Model, traits: Sequence[str], listed: Sequence[str]) -> Flag | None:
     if flag is None:
-        accusing = (trait for trait in map(model.trait, listed) if trait.accused is not None)
+        accusing = (trait for trait in map(model.trait, listed) if trait.accusation_index is not None)
         return next(((trait.name, trait.accusation) for trait in accusing), None)
     if flag[0] in traits and flag[0] not in listed:
         raise BylineError(

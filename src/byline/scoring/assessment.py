@@ -40,7 +40,7 @@ class Assessment:
     notes: list[str] = field(default_factory=list)
 
 
-def assess(authors: Sequence[Author], heads: Heads, fold: bool, question: Question) -> list[Assessment]:
+def assess(authors: Sequence[Author], heads: Heads, fold_text: bool, question: Question) -> list[Assessment]:
     blank: Profile = dict.fromkeys(question.columns)
     assessments = [Assessment(author, _opening(author, blank)) for author in authors]
     covered = {
@@ -57,7 +57,7 @@ def assess(authors: Sequence[Author], heads: Heads, fold: bool, question: Questi
         for trait in question.traits:
             _give_up(one, trait, author.problem or _why_not(author, trait, heads))
     if scored:
-        _assess_scored(scored, heads, fold, question)
+        _assess_scored(scored, heads, fold_text, question)
     for assessment in assessments:
         assessment.profile["note"] = "; ".join(dict.fromkeys(assessment.notes)) or None
     return assessments
@@ -84,8 +84,8 @@ def _give_up(assessment: Assessment, trait: str, reason: str) -> None:
     assessment.notes.append(reason)
 
 
-def _assess_scored(scored: list[Assessment], heads: Heads, fold: bool, question: Question) -> None:
-    feeds = Feeds.of([capped(one.author, fold) for one in scored], fold=fold)
+def _assess_scored(scored: list[Assessment], heads: Heads, fold_text: bool, question: Question) -> None:
+    feeds = Feeds.of([capped(one.author, fold_text) for one in scored], fold_text=fold_text)
     for one, fingerprint in zip(scored, fingerprints_of(feeds).tolist(), strict=True):
         one.fingerprint = fingerprint
         if len(one.author.texts) > MAX_POSTS:

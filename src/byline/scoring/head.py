@@ -88,14 +88,14 @@ class Head:
             found = np.array(
                 [self._thresholds_at(band, rates) for band in range(len(self.calibration_lengths))]
             )
-            if self.trait.accused is not None:
-                few = self.calibration_lengths < _FEW_POSTS, self.trait.accused
+            if self.trait.accusation_index is not None:
+                few = self.calibration_lengths < _FEW_POSTS, self.trait.accusation_index
                 found[few] = np.maximum(found[few], _LEAST_SURE_OF_FEW)
             self.known_thresholds[rates] = np.maximum(found, _LEAST_SURE)
         return self.known_thresholds[rates]
 
     def _thresholds_at(self, band: int, rates: Rates) -> Floats:
-        """A length that too few accounts have may lean on the next shorter, which is harder."""
+        """If this band supports no threshold, it is pooled with the next shorter one, which is conservative."""
         bands = self.held_out.bands
         own, both = (
             np.max(
@@ -110,13 +110,15 @@ class Head:
         trait, found = self.trait, np.zeros(len(self.classes))
         if not trait.is_detection:
             found[:] = fixed_sequence(seen, rates.error, each_class=trait.error_rate_by_class)
-        if trait.accused is not None:
-            least = neyman_pearson(seen, trait.accused, rates.false_flag, self.hidden_bots)
-            found[trait.accused] = max(found[trait.accused], least)
-        if trait.cleared is not None:
-            both = seen.take((seen.labels == trait.accused) | (seen.labels == trait.cleared))
-            least = max(neyman_pearson(both, trait.cleared, rates.error), _LEAST_SURE_HUMAN)
-            found[trait.cleared] = max(found[trait.cleared], least)
+        if trait.accusation_index is not None:
+            least = neyman_pearson(seen, trait.accusation_index, rates.false_flag, self.hidden_bots)
+            found[trait.accusation_index] = max(found[trait.accusation_index], least)
+        if trait.presumption_index is not None:
+            both = seen.take(
+                (seen.labels == trait.accusation_index) | (seen.labels == trait.presumption_index)
+            )
+            least = max(neyman_pearson(both, trait.presumption_index, rates.error), _LEAST_SURE_HUMAN)
+            found[trait.presumption_index] = max(found[trait.presumption_index], least)
         return found
 
     @cached_property
@@ -124,7 +126,7 @@ class Head:
         return Corrector(
             self.held_out,
             self.calibration_lengths,
-            rare=None if self.trait.cleared is None else self.trait.accused,
+            rare=None if self.trait.presumption_index is None else self.trait.accusation_index,
         )
 
     def thresholds_for(self, lengths: Ints, rates: Rates) -> Floats:

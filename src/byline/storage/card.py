@@ -7,6 +7,7 @@ from byline.decision.thresholds import CONFIDENCE, NEVER
 from byline.features.sampling import MAX_POSTS
 from byline.results import Interval
 from byline.scoring.head import ANY_LANGUAGE, Heads, Rates
+from byline.traits import Trait
 
 
 def limits(languages: Heads, about: dict[str, Any]) -> list[str]:
@@ -61,7 +62,7 @@ def render(languages: Heads, rates: Rates, about: dict[str, Any]) -> str:
         )
         for lang, trait, head in heads
         for name, cuts in zip(
-            head.classes if head.trait.accused is not None else ["any"],
+            head.classes if head.trait.accusation_index is not None else ["any"],
             head.thresholds(rates).T,
             strict=False,
         )
@@ -74,13 +75,13 @@ def render(languages: Heads, rates: Rates, about: dict[str, Any]) -> str:
         "The model holds weights, and no post, handle or author id.",
         f"## Results\n\nThe likeliest label for held-out authors, {split}. Intervals are 95%, from resampling accounts.",
         _table(("Language", "Trait", "Classes", "Authors", "Accounts", "Accuracy"), results),
-        f"## When it answers\n\nOn held-out accounts, with {CONFIDENCE:.0%} confidence: at most "
-        f"{rates.false_flag:.1%} of humans are called `bot`, at most {rates.error:.0%} of bots are called "
-        f"`human`, and at most {rates.error:.0%} of any other trait's answers are wrong (for gender, "
-        "among women and among men). A label is given above "
+        f"## When it answers\n\nOn held-out accounts, with {CONFIDENCE:.0%} confidence: "
+        f"{'; '.join(dict.fromkeys(rate for _, _, head in heads for rate in _promises(head.trait, rates)))}. "
+        "A label is given above "
         f"these probabilities, and `unsure` below them. Feeds are sampled to {MAX_POSTS:,} posts.",
         *(
-            f"The rate for `bot` takes {head.hidden_bots:.1%} of the accounts labelled human to be bots after all."
+            f"The rate for {_plain(head.trait.accusation)} takes {head.hidden_bots:.1%} of the accounts with another label "
+            "to be of that class after all."
             for _, _, head in heads
             if head.hidden_bots >= 0.0005
         ),
@@ -88,6 +89,17 @@ def render(languages: Heads, rates: Rates, about: dict[str, Any]) -> str:
         "## Limits\n\n" + "\n".join(f"- {limit}" for limit in limits(languages, about)),
     ]
     return "\n\n".join(sections) + "\n"
+
+
+def _promises(trait: Trait, rates: Rates) -> Iterable[str]:
+    name, accusation, presumption = map(_plain, (trait.name, trait.accusation, trait.presumption))
+    if trait.accusation_index is not None:
+        yield f"at most {rates.false_flag:.1%} of authors who are not {accusation} are called {accusation}"
+    if trait.presumption_index is not None:
+        yield f"at most {rates.error:.0%} of those who are {accusation} are called {presumption}"
+    if not trait.is_detection:
+        within = ", within each class" if trait.error_rate_by_class else ""
+        yield f"at most {rates.error:.0%} of the answers on {name} are wrong{within}"
 
 
 def interval(found: Interval) -> str:

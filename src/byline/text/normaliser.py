@@ -39,13 +39,15 @@ _FIRST_TWO[_LETTERS[:, 0] | 32, _LETTERS[:, 1]] = True
 _REPOST_WIDTH, _LINK_WIDTH, _MENTION_WIDTH = 100, 23, 16
 
 
-def normalise(texts: Sequence[str], *, keep_handles: bool = False, fold: bool = False) -> tuple[Ints, Ints]:
-    """The code points of all the normalised texts, and where each text starts. `fold` adds `text.folding`."""
+def normalise(
+    texts: Sequence[str], *, keep_handles: bool = False, fold_text: bool = False
+) -> tuple[Ints, Ints]:
+    """The code points of all the normalised texts, and where each text starts. `fold_text` adds `text.folding`."""
     texts = [text if text.isascii() and "&" not in text else _decoded(text) for text in texts]
     # Two blanks let the loop look ahead without checking for the end.
     codes = np.frombuffer("".join([*texts, "  "]).encode("utf-32-le", "surrogatepass"), np.uint32)
     characters.learn(codes)
-    return _normalise(codes, starts_of([*map(len, texts)]), KINDS, keep_handles, fold)
+    return _normalise(codes, starts_of([*map(len, texts)]), KINDS, keep_handles, fold_text)
 
 
 def _decoded(text: str) -> str:
@@ -60,7 +62,9 @@ def _decoded(text: str) -> str:
 
 
 @compiled
-def _normalise(codes: Ints, starts: Ints, kinds: Ints, keep_handles: bool, fold: bool) -> tuple[Ints, Ints]:
+def _normalise(
+    codes: Ints, starts: Ints, kinds: Ints, keep_handles: bool, fold_text: bool
+) -> tuple[Ints, Ints]:
     out = np.empty(len(codes), np.uint32)
     out_starts = np.zeros(len(starts), np.int64)
     size = 0
@@ -85,7 +89,7 @@ def _normalise(codes: Ints, starts: Ints, kinds: Ints, keep_handles: bool, fold:
             out[size] = code
             size += 1
             at = after
-        if fold:
+        if fold_text:
             size = fold_post(out, first, size, kinds, keep_handles)
         size = _shorten_repost(out, first, size)
         if size > first and out[size - 1] == _BLANK:

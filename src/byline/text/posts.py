@@ -18,9 +18,9 @@ _CHUNK = 32_768
 class Posts:
     """`texts` as given; `codes[starts[i]:starts[i + 1]]` is post i normalised, with its case kept."""
 
-    def __init__(self, texts: Sequence[str], *, keep_handles: bool = False, fold: bool = False) -> None:
+    def __init__(self, texts: Sequence[str], *, keep_handles: bool = False, fold_text: bool = False) -> None:
         chunks = (texts[at : at + _CHUNK] for at in range(0, max(len(texts), 1), _CHUNK))
-        parts = list(ordered_map(partial(normalise, keep_handles=keep_handles, fold=fold), chunks))
+        parts = list(ordered_map(partial(normalise, keep_handles=keep_handles, fold_text=fold_text), chunks))
         codes = np.concatenate([codes for codes, _ in parts]) if parts[1:] else parts[0][0]
         self._hold(texts, codes, np.concatenate([np.diff(starts) for _, starts in parts]))
 

@@ -25,7 +25,7 @@ _TRUST_IN_BASE = 20  # how much more evidence it takes to move away from an earl
 _HUMAN_HOURS = 0.4
 
 
-class Role(NamedTuple):
+class MemberGroup(NamedTuple):
     """Members that learn from the same examples: TEXT, TIMING, IMAGE, or an expert on one kind of bot."""
 
     name: str
@@ -77,7 +77,7 @@ class Calibrator:
 
 
 def combine(
-    roles: list[Role],
+    groups: list[MemberGroup],
     members: dict[str, dict[str, Scorer]],
     scores: dict[str, Floats],
     calibrate: Calibrator,
@@ -94,12 +94,14 @@ def combine(
         blend, calibrated = calibrate(scores[name][None], start, rows)
         return Stack(own, blend), calibrated
 
-    experts = [role for role in roles if role.prior]
+    experts = [group for group in groups if group.prior]
     unstacked: Scorer
     if experts:
-        stacks, opinions = zip(*(stacked(role.name, role.rows) for role in experts), strict=True)
-        names, priors = [role.name for role in experts], np.array([role.prior for role in experts])
-        unstacked = mixture = Mixture(dict(zip(names, stacks, strict=True)), priors)
+        stacks, opinions = zip(*(stacked(group.name, group.rows) for group in experts), strict=True)
+        names, priors = [group.name for group in experts], np.array([group.prior for group in experts])
+        unstacked = mixture = Mixture(
+            dict(zip(names, stacks, strict=True)), priors, accused=calibrate.trait.accusation_index or 0
+        )
         text = mixture.mixed(np.stack(opinions, axis=-2))
     else:
         member, text = stacked(TEXT)
@@ -122,7 +124,12 @@ def _with_timing(
 ) -> tuple[Stack, Floats]:
     rhythm = timing_scores[:, 0]
     if calibrate.trait.is_detection:
-        timing = Mixture({TIMING: timing}, np.array([1 - _HUMAN_HOURS]), _HUMAN_HOURS)
+        timing = Mixture(
+            {TIMING: timing},
+            np.array([1 - _HUMAN_HOURS]),
+            _HUMAN_HOURS,
+            calibrate.trait.accusation_index or 0,
+        )
         rhythm = timing.mixed(timing_scores)
     views = [np.stack([text_scores, view], axis=1) for view in (rhythm, np.full_like(rhythm, np.nan))]
     blend, calibrated = calibrate(np.array(views), [1.0, 0.0 if calibrate.adapting else 0.5])

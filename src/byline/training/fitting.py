@@ -27,7 +27,7 @@ from byline.runtime import progress
 from byline.runtime.arrays import Bools, Floats, Ints, softmax
 from byline.runtime.parallel import ordered_map
 from byline.scoring.head import ANY_LANGUAGE, Head, named
-from byline.training.blending import BASE, IMAGE, TEXT, TIMING, Calibrator, Role, combine
+from byline.training.blending import BASE, IMAGE, TEXT, TIMING, Calibrator, MemberGroup, combine
 from byline.training.images import ImageSource
 from byline.training.slices import calibration_lengths_for, with_slices
 from byline.training.sources import balanced, blocks, class_shares, source_weights
@@ -70,19 +70,19 @@ class Plan:
 def fit_head(plan: Plan, data: Labelled) -> Head:
     calibration_lengths, sources = calibration_lengths_for(data.feeds.lengths), _sources(data.feeds)
     examples, authors, natural = _examples(plan, data, sources, calibration_lengths)
-    roles = _roles(plan, examples)
+    groups = _groups(plan, examples)
     members, scores, held = _cross_validate(
-        plan, roles, examples, _folds(plan, data, sources)[authors], natural
+        plan, groups, examples, _folds(plan, data, sources)[authors], natural
     )
 
     examples, authors = examples.take(held), authors[held]
-    roles = [role._replace(rows=role.rows[held]) for role in roles]
+    groups = [group._replace(rows=group.rows[held]) for group in groups]
     bands = between(calibration_lengths, examples.feeds.lengths).argmax(axis=1)
     importance = _importance(examples, bands, class_shares(data.labels, sources)) if sources.any() else None
     calibrate = Calibrator(
         replace(examples, weights=importance), calibration_lengths, plan.trait, adapting=bool(plan.base)
     )
-    member, views = combine(roles, members, scores, calibrate, plan.recipe.image_weight)
+    member, views = combine(groups, members, scores, calibrate, plan.recipe.image_weight)
     views = np.nan_to_num(views)  # where no member has a vote, the odds are even
 
     probabilities = softmax(views).astype(np.float32)
@@ -107,8 +107,8 @@ def fit_head(plan: Plan, data: Labelled) -> Head:
 
 def _folds(plan: Plan, data: Labelled, sources: Ints) -> Ints:
     together = data.accounts
-    if plan.portable and plan.trait.cleared is not None:
-        together = blocks(data.labels != plan.trait.cleared, sources, data.accounts)
+    if plan.portable and plan.trait.presumption_index is not None:
+        together = blocks(data.labels != plan.trait.presumption_index, sources, data.accounts)
     count = _PARTS if plan.recipe.folds == HOLDOUT else plan.recipe.folds
     return assign_folds(data.labels, together, count, plan.seed)
 
@@ -136,7 +136,7 @@ def _validation(plan: Plan, data: Labelled, owners: Ints, scores: Floats, before
 
 
 def _hidden_bots(plan: Plan, longer_feeds: HeldOut) -> float:
-    accused = plan.trait.accused
+    accused = plan.trait.accusation_index
     return 0.0 if accused is None else max(plan.hidden_bots, mislabelled_share(longer_feeds, accused))
 
 
@@ -145,8 +145,8 @@ def _examples(
 ) -> tuple[Examples, Ints, Bools]:
     """The whole feeds, then their slices; whose each is; and which are in no disguise."""
     feeds, labels, accounts, _ = data
-    classes, accuses = plan.trait.classes, plan.trait.accused is not None
-    # Within one source a platform's habits are no shortcut, except to calling people bots on another.
+    classes, accuses = plan.trait.classes, plan.trait.accusation_index is not None
+    # Augment where a platform's habits could be learned as the label: with several sources, or an accusation.
     disguised = plan.portable.disguised if plan.portable and (accuses or sources.any()) else 0
     wholes, owners = windows(feeds, calibration_lengths[-1])
     firsts = np.unique(owners, return_index=True)[1]
@@ -161,33 +161,35 @@ def _examples(
     return replace(examples, weights=weights, copies=copies), authors, ~in_disguise
 
 
-def _roles(plan: Plan, examples: Examples) -> list[Role]:
+def _groups(plan: Plan, examples: Examples) -> list[MemberGroup]:
     """What there is to fit, and which examples each part learns from."""
     recipe, everything = plan.portable, np.ones(len(examples.labels), bool)
     trait, base = plan.trait, {BASE: plan.base.member} if plan.base else {}
     if recipe and recipe.bot_kinds and trait.is_detection and not base:
-        roles = _experts(recipe, trait, examples)
+        groups = _experts(recipe, trait, examples)
     else:
-        roles = [Role(TEXT, partial(plan.recipe.members, plan.lang, trait.name), everything, fitted=base)]
+        groups = [
+            MemberGroup(TEXT, partial(plan.recipe.members, plan.lang, trait.name), everything, fitted=base)
+        ]
     if recipe and trait.shows_in_timing and _has_times(examples):
-        roles.append(Role(TIMING, lambda: {TIMING: recipe.timing()}, timed(examples.feeds)))
+        groups.append(MemberGroup(TIMING, lambda: {TIMING: recipe.timing()}, timed(examples.feeds)))
     if trained := plan.images.scorer(trait.classes):
-        roles.append(Role(IMAGE, dict, everything, fitted={IMAGE: trained}))
+        groups.append(MemberGroup(IMAGE, dict, everything, fitted={IMAGE: trained}))
     elif plan.images.serves(trait.classes):
-        roles.append(Role(IMAGE, lambda: {IMAGE: cast(Member, plan.images.learner())}, everything))
-    return roles
+        groups.append(MemberGroup(IMAGE, lambda: {IMAGE: cast(Member, plan.images.learner())}, everything))
+    return groups
 
 
-def _experts(recipe: PortableRecipe, trait: Trait, examples: Examples) -> list[Role]:
+def _experts(recipe: PortableRecipe, trait: Trait, examples: Examples) -> list[MemberGroup]:
     """Each learns from all the humans, and from the bots of its kind."""
     origins = np.array([author.source or "" for author in examples.feeds.authors])
-    bots = examples.labels == trait.accused
+    bots = examples.labels == trait.accusation_index
     if strays := {*origins[bots].tolist()}.difference(*(kind.sources for kind in recipe.bot_kinds)):
         raise BylineError(
             f"The bots of {min(strays)!r} are in none of the bot_kinds. Add that source to one."
         )
     return [
-        Role(kind.name, partial(recipe.expert, kind), ~bots | own, kind.prior)
+        MemberGroup(kind.name, partial(recipe.expert, kind), ~bots | own, kind.prior)
         for kind in recipe.bot_kinds
         if (own := bots & np.isin(origins, [*kind.sources])).any()
     ]
@@ -201,36 +203,38 @@ def _has_times(examples: Examples) -> bool:
 
 
 def _cross_validate(
-    plan: Plan, roles: list[Role], examples: Examples, folds: Ints, natural: Bools
+    plan: Plan, groups: list[MemberGroup], examples: Examples, folds: Ints, natural: Bools
 ) -> tuple[dict[str, dict[str, Scorer]], dict[str, Floats], Ints]:
-    """By role, the members to keep and their scores of the examples that were held out; and which those are.
+    """By group, the members to keep and their scores of the examples that were held out; and which those are.
 
     A disguise is only for learning: probabilities and error rates should be those of feeds as they come.
     """
     everything = -1
     rounds = [0] if plan.recipe.folds == HOLDOUT else [everything, *np.unique(folds).tolist()]
 
-    def run(task: tuple[int, Role]) -> tuple[dict[str, Scorer], Floats | None]:
-        fold, role = task
-        learners, taught = role.members(), examples.take((folds != fold) & role.rows)
-        if not role.rows.all():  # its score should say what it sees, not how many of each class it is shown
+    def run(task: tuple[int, MemberGroup]) -> tuple[dict[str, Scorer], Floats | None]:
+        fold, group = task
+        learners, taught = group.members(), examples.take((folds != fold) & group.rows)
+        if not group.rows.all():  # its score should say what it sees, not how many of each class it is shown
             taught = replace(taught, weights=balanced(taught.weighted, taught.labels))
         for name, member in learners.items():
             member.fit(replace(taught, checkpoint=plan.checkpoint and plan.checkpoint / f"{name}{fold}"))
-        members: dict[str, Scorer] = {**role.fitted, **learners}
+        members: dict[str, Scorer] = {**group.fitted, **learners}
         held_out = (folds == fold) & natural
         scores = None if fold == everything else scores_of(members, examples.feeds.take(held_out))
         return members if fold == rounds[0] else {}, scores
 
-    tasks = [(fold, role) for fold in rounds for role in roles]
+    tasks = [(fold, group) for fold in rounds for group in groups]
     title = f"Learning {named(plan.trait.name, plan.lang)}"
     results = list(progress.track(ordered_map(run, tasks), title, len(tasks)))
     held = np.concatenate([np.flatnonzero((folds == fold) & natural) for fold in rounds])
     members, scores = {}, {}
-    for at, role in enumerate(roles):
-        own = results[at :: len(roles)]
-        members[role.name] = own[0][0]
-        scores[role.name] = np.concatenate([found for _, found in own if found is not None])[np.argsort(held)]
+    for at, group in enumerate(groups):
+        own = results[at :: len(groups)]
+        members[group.name] = own[0][0]
+        scores[group.name] = np.concatenate([found for _, found in own if found is not None])[
+            np.argsort(held)
+        ]
     return members, scores, np.sort(held)
 
 

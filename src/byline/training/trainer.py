@@ -28,7 +28,7 @@ from byline.scoring.head import ANY_LANGUAGE, Head, Heads, Rates, named, usable
 from byline.training.fitting import MIN_AUTHORS, Labelled, Plan, fit_head
 from byline.training.images import ImageSource
 from byline.training.linking import link_accounts
-from byline.traits import UNSURE, describe, implied_label, in_asking_order
+from byline.traits import UNSURE, applicable, describe, implied_label, in_asking_order
 
 MAX_CLASSES = 100  # each class costs a model of its own; more is likely a column of names
 _RESERVED = ("author", "handle", "lang", "posts", "note", "authors", "groups", "labelled", "left_out")
@@ -90,6 +90,10 @@ def train(
     >>> model.classes("hobby")
     ['cyclist', 'gardener']
     """
+    if options and not isinstance(recipe, str):
+        raise BylineError(
+            f"A recipe that is made already takes no options. Give it {min(options)} when you make it."
+        )
     recipe = recipes.named(recipe, **options) if isinstance(recipe, str) else recipe
     base = load(base) if isinstance(base, str | Path) else base
     rates = (base.rates if base else Rates()).changed(false_flag_rate, error_rate)
@@ -99,16 +103,25 @@ def train(
         raise BylineError(f"`hidden_bots=` is a share from 0 to {MOST_MISLABELLED}, not {hidden_bots}.")
     image_source = ImageSource.named(images) if images else None
     # Every head of a model reads the same text, so an adapted model reads it as its base does.
-    fold = base.fold if base else isinstance(recipe, PortableRecipe)
-    labelled, traits = _labelled(authors, [traits] if isinstance(traits, str) else traits, fold)
+    fold_text = base.fold_text if base else isinstance(recipe, PortableRecipe)
+    labelled, traits = _labelled(authors, [traits] if isinstance(traits, str) else traits, fold_text)
     speakers = Counter(author.lang for author in labelled)
     recipe.check(sorted(lang for lang, count in speakers.items() if lang and count >= MIN_AUTHORS))
     trainer = _Trainer(
-        recipe, traits, seed, split == "accounts", fold, base, image_source, rates, hidden_bots, checkpoint
+        recipe,
+        traits,
+        seed,
+        split == "accounts",
+        fold_text,
+        base,
+        image_source,
+        rates,
+        hidden_bots,
+        checkpoint,
     )
     # Folds already use every core. With one thread each, sums also come out the same on any number of them.
     with limited_to(workers), threadpool_limits(1, "blas"):
-        feeds = Feeds.of(labelled, fold=fold)
+        feeds = Feeds.of(labelled, fold_text=fold_text)
         trainer.learn(feeds)
     if not trainer.languages:
         raise BylineError(" ".join(trainer.failures[:3]))
@@ -119,7 +132,7 @@ def train(
         languages.setdefault(lang, {}).update(heads)
     fingerprints = np.unique(np.concatenate([fingerprints_of(feeds), *([base.trained_on] if base else [])]))
     about = _inherited(base) | {"recipe": recipe.name, "seed": seed, "split": split, "adapted": bool(base)}
-    return Model(languages, rates, about, fingerprints, fold)
+    return Model(languages, rates, about, fingerprints, fold_text)
 
 
 @dataclass
@@ -128,7 +141,7 @@ class _Trainer:
     traits: list[str]
     seed: int
     link: bool
-    fold: bool
+    fold_text: bool
     base: Model | None
     images: ImageSource | None
     rates: Rates
@@ -179,7 +192,12 @@ class _Trainer:
         adapting = bool(self.base and self.base.heads(trait))
         rules = describe(trait, np.unique(names).tolist())
         is_portable = isinstance(self.recipe, PortableRecipe)
-        return rules.same_in_all_languages and rules.accused is not None and is_portable and not adapting
+        return (
+            rules.same_in_all_languages
+            and rules.accusation_index is not None
+            and is_portable
+            and not adapting
+        )
 
     def _task(
         self, lang: str, trait: str, feeds: Feeds, names: NDArray[np.str_], accounts: Ints
@@ -219,10 +237,14 @@ def _inherited(base: Model | None) -> dict[str, Any]:
     }
 
 
-def _labelled(authors: Authors, traits: Sequence[str] | None, fold: bool) -> tuple[list[Author], list[str]]:
+def _labelled(
+    authors: Authors, traits: Sequence[str] | None, fold_text: bool
+) -> tuple[list[Author], list[str]]:
     """The authors to learn from, and the traits to learn."""
     labelled = [
-        capped(author, fold) for author in progress.track(authors_of(authors), "Reading") if author.labels
+        capped(author, fold_text)
+        for author in progress.track(authors_of(authors), "Reading")
+        if author.labels
     ]
     found = list(dict.fromkeys(trait for author in labelled for trait in author.labels))
     if not found:
@@ -246,7 +268,7 @@ def _labelled(authors: Authors, traits: Sequence[str] | None, fold: bool) -> tup
 
 def _labels(authors: Sequence[Author], trait: str) -> list[str]:
     rules = describe(trait, {author.labels[trait] for author in authors if trait in author.labels})
-    return [implied_label(rules, author.labels) for author in authors]
+    return [implied_label(rules, applicable(author.labels)) for author in authors]
 
 
 def _obstacle(classes: tuple[str, ...], labels: Ints, accounts: Ints, base: Head | None) -> str | None:

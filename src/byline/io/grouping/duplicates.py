@@ -1,11 +1,16 @@
 """One author's posts, each once and in its last form."""
 
+import re
 from collections import Counter
 from collections.abc import Sequence
 from typing import NamedTuple
 
 from byline.io.cells import is_rounded
 from byline.io.skips import DELETED, DUPLICATE, EDITED
+
+_NUMBER = re.compile(r"(?:t\d_|/)?\d+")  # with what a layout may have put before it
+_ROW_DIGITS = 10
+_OPENING = 8  # characters that a post and a copy of it that was cut short have in common
 
 
 class Copy(NamedTuple):
@@ -74,8 +79,13 @@ def _told_apart(copy: Copy, other: Copy) -> bool:
 
 
 def _share_an_id(copy: Copy, other: Copy) -> bool:
-    """Numbers that a spreadsheet has cut to 15 digits may be shared by two posts, whose times then differ."""
-    may_be_two = copy.id.isdecimal() and copy.time and other.time and copy.time != other.time
+    """Whether two texts under one id are one post. A number may have been rounded, or be a row's."""
+    number = _NUMBER.fullmatch(copy.id)
+    if number and copy.time and other.time:
+        may_be_two = copy.time != other.time
+    else:
+        is_untimed_row = bool(number) and len(copy.id) < _ROW_DIGITS and not (copy.time or other.time)
+        may_be_two = is_untimed_row and copy.text[:_OPENING] != other.text[:_OPENING]
     return (copy.exported or other.exported) and not may_be_two
 
 

@@ -6,14 +6,14 @@ from itertools import compress, repeat
 
 from byline.authors import Author, Image
 from byline.io.batches import Origin, PostBatch
-from byline.io.cells import as_language, is_integer
+from byline.io.cells import as_language, as_text, is_integer
 from byline.io.grouping.duplicates import Copy, is_doubled, repeats
 from byline.io.grouping.identity import Identities
 from byline.io.grouping.parts import Name, report_unclear
 from byline.io.grouping.spool import Cells, Spool
 from byline.io.grouping.traits import TraitColumns
 from byline.io.options import Options
-from byline.io.skips import ACCOUNT_DELETED, Skips
+from byline.io.skips import ACCOUNT_DELETED, DELETED, Skips
 from byline.io.times import as_time, as_times
 
 _SPOOLED = ("text", "id", "time", "lang", "version", "gone")
@@ -35,6 +35,7 @@ class Grouped:
         self._facts: dict[str, dict[int, str]] = {"handle": {}, "group": {}}
         self._images: dict[int, dict[Image, None]] = {}
         self._deleted: set[int] = set()
+        self._deleted_posts: set[str] = set()  # by ids that are never used again, whoever their author is
         self._silent: set[int] = set()  # known only from news of deletions
         self._has_words = self._has_deletions = False
 
@@ -116,6 +117,10 @@ class Grouped:
         """News of a deletion that names no post is of the whole account."""
         gone, ids = (batch.cells.get(role, [""] * len(numbers)) for role in ("gone", "id"))
         self._has_deletions = True
+        if "version" not in batch.cells:
+            self._deleted_posts.update(
+                spelled for id in compress(ids, gone) if id for spelled in _spellings(id)
+            )
         self._silent.update(range(known, len(self._identities.keys)))
         self._silent.difference_update(number for number, news in zip(numbers, gone, strict=True) if not news)
         self._deleted.update(
@@ -124,7 +129,7 @@ class Grouped:
 
     def _author(self, number: int, cells: Cells, skips: Skips) -> Author:
         platform, id, origin = self._identities.keys[number]
-        may_repeat = _may_repeat(cells)
+        may_repeat = _may_repeat(cells) or bool(self._deleted_posts and "id" in cells)
         if "time" in cells and (self._options.times or may_repeat):
             cells["parsed"] = self._times(cells, origin, skips)
         if may_repeat:
@@ -167,10 +172,15 @@ class Grouped:
 
     def _once_each(self, cells: Cells, skips: Skips) -> Cells:
         exported = [place != "" and self._source(place)[1] for place in cells["place"]]
-        texts, times, ids, versions, gone = (
-            cells.get(role, repeat("")) for role in ("text", "parsed", "id", "version", "gone")
-        )
-        dropped = repeats([*map(Copy, texts, times, ids, exported, versions, gone)])
+        texts, times, ids = (cells.get(role, repeat("")) for role in ("text", "parsed", "id"))
+        history = (cells.get(role, repeat("")) for role in ("version", "gone"))
+        copies = [*map(Copy, texts, times, ids, exported, *history)]
+        dropped = {
+            row: DELETED
+            for row, copy in enumerate(copies)
+            if copy.exported and copy.id in self._deleted_posts
+        }
+        dropped |= repeats(copies)
         for row, reason in sorted(dropped.items()):
             if reason:
                 place = cells["place"][row]
@@ -186,6 +196,11 @@ def _may_repeat(cells: Cells) -> bool:
     if "id" in cells and len({*cells["id"]}) < len(cells["id"]) and any(cells["id"]):
         return True
     return any(cells.get("gone", ())) or ("time" in cells and len({*cells["text"]}) < len(cells["text"]))
+
+
+def _spellings(id: str) -> set[str]:
+    """News of deletions leaves gaps in a frame's column of ids, which pandas then rounds."""
+    return {id, as_text(float(id)), str(float(id))} if id.isdecimal() and 15 < len(id) < 21 else {id}
 
 
 def _majority(tags: Sequence[str]) -> str | None:

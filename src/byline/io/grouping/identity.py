@@ -27,8 +27,8 @@ class Identities:
     def numbers(self, batch: PostBatch) -> list[int]:
         """The author of each row."""
         ids = batch.cells["author"]
-        if "platform" in batch.cells and not batch.platform:
-            platforms = (platform.strip().lower() for platform in batch.cells["platform"])
+        if "platform" in batch.cells:
+            platforms = (platform.strip().lower() or batch.platform for platform in batch.cells["platform"])
             numbers: list[Any] = [self._admit(name, ids[row], batch) for row, name in enumerate(platforms)]
         else:
             known = self._numbers.setdefault(batch.platform, {})

@@ -66,28 +66,42 @@ def read_labels(source: LabelSource, traits: Sequence[str] | None = None, encodi
 
 
 def _in_memory(source: Any, traits: Sequence[str]) -> list[Records]:
-    is_pandas = is_frame(source) and hasattr(source, "iloc")
-    if isinstance(source, Mapping) or (is_pandas and source.ndim == 1):
-        labels = source.dropna().to_dict() if is_pandas else source
-        name = getattr(source, "name", None)
-        trait = (
-            name
-            if isinstance(name, str) and name in (traits or [name])
-            else _trait_of(labels.values(), traits)
-        )
-        rows = [
-            {"author": id, **(label if isinstance(label, Mapping) else {trait: label})}
-            for id, label in labels.items()
-        ]
-        return [Records.of(range(1, len(rows) + 1), rows)]
+    if isinstance(source, Mapping):
+        if source and all(
+            isinstance(column, Mapping) and name in (*KNOWN, *traits) for name, column in source.items()
+        ):
+            rows = [
+                {"author": id, name: label} for name, column in source.items() for id, label in column.items()
+            ]
+            return [Records.of(range(1, len(rows) + 1), rows)]  # as a frame's `to_dict` gives them
+        return _by_author([*source.items()], _trait_of(source.values(), traits))
     if not is_frame(source):
         raise BylineError(
             f"Labels cannot be {type(source).__name__}. Give a path, a data frame or {{'ana': 'bot'}}."
         )
-    if is_pandas and not _is_header([*map(str, source.columns)]) and source.index.nlevels == 1:
-        has_ids = [*source.index] != [*range(len(source))]  # not just row numbers
-        source = source.rename_axis("author") if has_ids else source
+    if not hasattr(source, "iloc"):
+        return [*read_frame(source)]
+    has_ids = source.index.name is not None or [*source.index] != [
+        *range(len(source))
+    ]  # not just row numbers
+    if source.ndim == 1 and not has_ids:
+        raise BylineError(
+            "A Series of labels needs the authors' ids as its index, and this one has row numbers."
+        )
+    if source.ndim == 1:
+        is_named = isinstance(source.name, str) and source.name in (traits or [source.name])
+        return _by_author([*source.items()], source.name if is_named else _trait_of(source, traits))
+    if has_ids and source.index.nlevels == 1 and not _is_header([*map(str, source.columns)]):
+        source = source.rename_axis("author")
     return [*read_frame(source)]
+
+
+def _by_author(labels: Sequence[tuple[Any, Any]], trait: str) -> list[Records]:
+    rows = []
+    for id, label in labels:
+        own = label if isinstance(label, Mapping) else {trait: label}
+        rows.append({"author": id} | {str(name): value for name, value in own.items()})
+    return [Records.of(range(1, len(rows) + 1), rows)]
 
 
 def _trait_of(labels: Iterable[Any], traits: Sequence[str]) -> str:

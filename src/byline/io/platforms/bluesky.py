@@ -12,6 +12,7 @@ from byline.io.platforms.layout import Cells, Layout, Platform
 from byline.io.skips import NOT_A_POST
 
 _POST = "app.bsky.feed.post"
+_ACCOUNT_NEWS = "account.active|account.status|identity.did"
 _LINK = re.compile(r"https?://(?:(?![|,]https?://)[^\s|\"'])+")
 _SHOWN_LINK = re.compile(
     r"(?<![^\s(])((?:[\w-]{1,63}\.){1,8}[a-z]{2,}[^\s…]*?)(\.\.\.|…|(?=[.,;:!?)]{0,3}(?:\s|$)))"
@@ -71,8 +72,10 @@ def _is_offset(cell: str) -> bool:
 
 
 def _with_facets(shown: str, links: Facets) -> str:
-    """Facets count in bytes."""
+    """Facets count in bytes, and so in the carriage returns that a table's reader has dropped."""
     content, text, at = shown.encode(), "", 0
+    if "\n" in shown and not _fit(content, links) and _fit(content.replace(b"\n", b"\r\n"), links):
+        return _with_facets(shown.replace("\n", "\r\n"), links).replace("\r\n", "\n")
     for start, end, uri in sorted(links):
         if at <= start < min(end, len(content)):
             words = content[start:end].decode(errors="ignore")
@@ -81,6 +84,10 @@ def _with_facets(shown: str, links: Facets) -> str:
             text += " " if content[end : end + 1].strip() else ""
             at = end
     return text + content[at:].decode(errors="ignore")
+
+
+def _fit(content: bytes, links: Facets) -> bool:
+    return all(content[start:end].rstrip(b".") in uri.encode() for start, end, uri in links)
 
 
 def _with_links(text: str, links: list[str]) -> str:
@@ -114,7 +121,7 @@ def _post_fields(record: str) -> dict[str, str]:
 
 EVENT = Layout(
     "Bluesky events",
-    "did|identity.did operation|action|account.active|account.status|identity.did",
+    f"did|identity.did operation|action|{_ACCOUNT_NEWS} collection|{_ACCOUNT_NEWS}",
     _post_fields("record")
     | {
         "author": "did identity.did",
@@ -148,7 +155,7 @@ RECORD = Layout(
     _post_fields("value") | {"author": "did", "id": "uri"},
     _amend_post,
 )
-ATRRR = RECORD.but(
+ATRRR = RECORD.variant(
     "atrrr", "uri cid author_handle text", handle="author_handle", text="text", time="indexed_at"
 )
 MINET = Layout(
@@ -170,7 +177,7 @@ MINET = Layout(
     },
     _amend_table,
 )
-FOURCAT_TABLE = FOURCAT.but(
+FOURCAT_TABLE = FOURCAT.variant(
     "4CAT",
     "thread_id body author_id author_profile links",
     _amend_table,

@@ -22,7 +22,7 @@ _FLOAT_ID = re.compile(r"\d+\.0")
 
 @dataclass(frozen=True, eq=False)
 class Layout:
-    """`marks` are the fields that tell this layout, all of which must be there; `a|b` is either.
+    """`required` are the fields by which this layout is told; `a|b` is either.
 
     `fields` gives each role its paths, of which the first that is filled counts. Any role that is left out is
     sought under its usual names. Beside the roles of a `PostBatch`, there are:
@@ -34,17 +34,17 @@ class Layout:
     """
 
     name: str
-    marks: str
+    required: str
     fields: Mapping[str, str | tuple[str, ...]]
     amend: Callable[[Records, Cells], None] | None = None
     roots: str = ""  # fields that the whole record may lie under
     by_handle: bool = False  # the authors are names, not ids
     rich_text: bool = False  # a list in place of the text is one post's pieces
 
-    def but(self, name: str, marks: str, amend: Any = None, **fields: str) -> "Layout":
+    def variant(self, name: str, required: str, amend: Any = None, **fields: str) -> "Layout":
         """A variant of this layout."""
         return replace(
-            self, name=name, marks=marks, fields={**self.fields, **fields}, amend=amend or self.amend
+            self, name=name, required=required, fields={**self.fields, **fields}, amend=amend or self.amend
         )
 
     def paths(self, role: str) -> Sequence[str]:
@@ -55,7 +55,7 @@ class Layout:
         cells: Cells = {"text": records.texts(*self.paths("text"))}
         for role in self.fields.keys() - {"text"}:
             cells[role] = records.fields(*self.paths(role))
-        if self.marks:
+        if self.required or not self.by_handle:
             cells |= {role: _whole_numbers(cells[role]) for role in cells if role.endswith(("author", "id"))}
         if self.amend:
             self.amend(records, cells)
@@ -75,7 +75,7 @@ class Archive:
 class Platform:
     name: str
     layouts: Sequence[Layout] = ()  # the first that fits a record reads it
-    envelopes: Mapping[str, Unwrap] = field(default_factory=dict)  # by a field that each must have
+    envelopes: Mapping[str, Unwrap] = field(default_factory=dict)  # by the field that holds their records
     companion: Callable[[File], Unwrap | None] | None = None  # joins what the files beside a file say
     archive: Archive | None = None
     own_words: Callable[[Sequence[str]], Sequence[str]] | None = None  # takes out what a post quotes

@@ -13,6 +13,19 @@ from byline.io.platforms.layout import Archive, Cells, Layout, Platform, Record,
 from byline.io.skips import NOT_A_POST, PRIVATE
 
 _PUBLIC = frozenset(("public", "unlisted", ""))
+_NO_POSTS = {
+    "Announce",
+    "Delete",
+    "Like",
+    "Follow",
+    "Undo",
+    "Accept",
+    "Add",
+    "Remove",
+    "Block",
+    "Flag",
+    "Move",
+}
 _EVERYONE = re.compile(r"""(?:^|["'|])(?:https://www\.w3\.org/ns/activitystreams#|as:)?Public(?:$|["'|])""")
 _ADDRESS = re.compile(r"https?://([^/]+)(?:/(?:users/|@)([^/]+))?")
 # What stands for a quoted post, at either end of the text.
@@ -52,7 +65,7 @@ def _amend_activity(records: Records, cells: Cells) -> None:
 
 
 def _reason_to_skip(kind: str, gone: str, audience: Sequence[str]) -> str:
-    if kind not in ("Create", "Update"):
+    if kind in _NO_POSTS:
         return "" if gone else NOT_A_POST
     return "" if any(map(_EVERYONE.search, audience)) else PRIVATE
 
@@ -109,12 +122,13 @@ STATUS = Layout(
         "original_handle": "reblog.account.acct",
     },
     _amend_status,
+    roots="status payload",
     by_handle=True,
 )
-RTOOT = STATUS.but("rtoot", "uri url content visibility reblogs_count", _amend_rtoot)
+RTOOT = STATUS.variant("rtoot", "uri url content visibility reblogs_count", _amend_rtoot)
 ACTIVITY = Layout(
     "Mastodon archive",
-    "actor|actor.id type object|object.content",
+    "actor|actor.id object.content",
     {
         "author": "actor.id actor",
         "text": "object.content",
@@ -124,12 +138,17 @@ ACTIVITY = Layout(
         "kind": "type",
     },
     _amend_activity,
+    roots="orderedItems",
     by_handle=True,
+)
+BOOSTS = ACTIVITY.variant("Mastodon archive", "actor|actor.id type object to|cc")
+NOTES = ACTIVITY.variant(
+    "Mastodon archive", "attributedTo content", author="attributedTo", text="content", id="id"
 )
 
 MASTODON = Platform(
     "mastodon",
-    [STATUS, ACTIVITY, RTOOT],
+    [STATUS, ACTIVITY, BOOSTS, NOTES, RTOOT],
     {"_mastopy_data": _typed},
     companion=_owner,
     archive=Archive(

@@ -55,6 +55,8 @@ def _amend(records: Records, cells: Cells) -> None:
         # Comments and submissions are numbered apart.
         ids.append(id if not id or "_" in id else f"t1_{id}" if body else f"t3_{id}")
     cells.update(text=texts, id=ids, author=[*map(_user_name, cells["author"])])
+    if records.has("was_comment"):  # an inbox
+        cells["private"] = records.fields("dest")
     cells["version"] = [time if is_true(time) else "" for time in cells["version"]]
     cells["skip"] = [DELETED if flag and is_true(flag) else "" for flag in cells["skip"]]
 
@@ -64,37 +66,38 @@ POSTS = Layout(
     "author subreddit|subreddit_id|link_id|selftext|created_utc body|selftext",
     {
         "author": "author.name author",
-        "text": "body",
+        "text": "body text",
         "title": "title",
         "selftext": "selftext",
         "id": "id",
         "time": "created_utc unix_timestamp timestamp",
         "version": "edited",
         "skip": "_meta.was_deleted_later",  # Arctic Shift keeps the text
-        "private": "dest",  # a message's addressee
     },
     _amend,
     roots="data",
     by_handle=True,
 )
 TABLES = [
-    POSTS.but("4CAT", "author subreddit thread_id subject body", text="", title="subject", selftext="body"),
-    POSTS.but(
+    POSTS.variant(
+        "4CAT", "author subreddit thread_id subject body", text="", title="subject", selftext="body"
+    ),
+    POSTS.variant(
         "minet",
         "subreddit title author_text points",
         author="author user",
         selftext="author_text",
         time="published_date",
     ),
-    POSTS.but(
+    POSTS.variant(
         "minet",
         "comment_url points comment|text",
         author="author user",
         text="comment text",
         time="published_date",
     ),
-    POSTS.but("RedditExtractoR", "author golds title text", selftext="text"),
-    POSTS.but(
+    POSTS.variant("RedditExtractoR", "author golds title text", text="", selftext="text"),
+    POSTS.variant(
         "RedditExtractoR",
         "author|comment_author golds comment",
         author="author comment_author",
@@ -104,6 +107,6 @@ TABLES = [
 ]
 
 REDDIT = Platform(
-    "reddit", [*TABLES, POSTS], {"kind": _listing}, own_words=_without_quotations, hint="subreddit"
+    "reddit", [*TABLES, POSTS], {"data": _listing}, own_words=_without_quotations, hint="subreddit"
 )
 HACKER_NEWS = Platform("hackernews", own_words=_without_quoted_lines)

@@ -24,7 +24,8 @@ def _page(page: Record) -> list[Record] | None:
         return None
     if "text" in page:  # a flattened tweet
         return None
-    complete = with_includes(structured(page.get("includes")))
+    flattened = {key: page.get(f"includes.{key}", page.get(f"includes_{key}")) for key in ("users", "tweets")}
+    complete = with_includes(structured(page.get("includes")) or flattened)
     return [complete(tweet) for tweet in tweets if "text" in tweet]
 
 
@@ -135,7 +136,7 @@ V1 = Layout(
     {
         "author": "user.id_str user.id",
         "handle": "user.screen_name",
-        "text": _v1_text(),
+        "text": f"original_text {_v1_text()}",
         "id": "id_str id",
         "time": "created_at",
         "lang": "lang",
@@ -145,13 +146,13 @@ V1 = Layout(
     },
     _amend_edits,
 )
-ARCHIVE = V1.but(
+ARCHIVE = V1.variant(
     "X archive",
     "archived_media user.id_str",
     edits="edit_info.initial.editTweetIds edit_info.edit.editControlInitial.editTweetIds",
     image="archived_media",
 )
-JSON2CSV = V1.but(
+JSON2CSV = V1.variant(
     "twarc json2csv",
     "user_id text tweet_type retweet_or_quote_screen_name",
     _amend_json2csv,
@@ -179,14 +180,15 @@ V2 = Layout(
         "original_handle": "retweeted_username",
     },
     _amend_v2,
+    roots="data",
 )
-TWARC_CSV = V2.but(
+TWARC_CSV = V2.variant(
     "twarc-csv",
     "author_id text referenced_tweets.retweeted.id|retweeted_user_id",
     _amend_twarc_csv,
     reposted="referenced_tweets.retweeted.id retweeted_user_id",
 )
-TIDY = V2.but(
+TIDY = V2.variant(
     "academictwitteR", "author_id text sourcetweet_type", _amend_tidy, handle="user_username", id="tweet_id"
 )
 WEB = Layout(

@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from functools import partial
 
 from byline.errors import BylineError
-from byline.io.cells import folded
+from byline.io.cells import folded, is_removed
 from byline.io.formats.literals import structured
 from byline.io.formats.records import Records, plain
 from byline.io.platforms.layout import Cells, Layout
@@ -130,9 +130,9 @@ def _amend(columns: Columns, place: str, records: Records, cells: Cells) -> None
     if chosen in _WHOLE_TEXTS.split() and not all(cells["text"]):
         cells["text"] = records.texts(*columns["text"], "text")
     elif chosen == "selftext":
+        bodies = ("" if is_removed(text) else text for text in cells["text"])
         cells["text"] = [
-            f"{title}\n\n{text}".strip()
-            for title, text in zip(records.texts("title"), cells["text"], strict=True)
+            f"{title}\n\n{body}".strip() for title, body in zip(records.texts("title"), bodies, strict=True)
         ]
     if is_clock(next(filter(None, cells.get("time", ())), "")):
         days = records.fields("date", "day", "created_at", "datetime", "timestamp")

@@ -13,7 +13,8 @@ from byline.io.skips import NOT_A_POST, Skips
 _FEEDS = {"posts", "tweets", "timeline"}  # which, beside an author, are that author's
 _WRAPPERS = _FEEDS | {"data", "feed", "statuses", "ordereditems", "items", "records", "results", "rows"}
 _OWN_TEXT = {"text", "body", "content", "full_text", "selftext", "record"}  # a post's lists are no posts
-_BY_FIELD = {field: unwrap for platform in PLATFORMS for field, unwrap in platform.envelopes.items()}
+_ENVELOPES = [pair for platform in PLATFORMS for pair in platform.envelopes.items()]
+_ENVELOPE_FIELDS = {field for field, _ in _ENVELOPES}
 
 
 class Envelopes:
@@ -49,7 +50,7 @@ class Envelopes:
 
     def _may_hold_posts(self, records: Records) -> bool:
         for name in records.names:
-            may_wrap = name in _BY_FIELD or plain(name) in _WRAPPERS
+            may_wrap = name in _ENVELOPE_FIELDS or plain(name) in _WRAPPERS
             if name in self._feeds.names or (may_wrap and any(map(structured, records.column(name)))):
                 return True
         return records.objects is not None and is_mapping(records.objects[0])
@@ -70,10 +71,11 @@ class Envelopes:
         return posts
 
     def _inside(self, record: Record) -> list[Record] | None:
-        for field in sorted(_BY_FIELD.keys() & record.keys()):
-            if (inner := _BY_FIELD[field](record)) is not None:
+        for field, unwrap in _ENVELOPES:
+            if field in record and (inner := unwrap(record)) is not None:
                 return inner
-        for name in record if _OWN_TEXT.isdisjoint(record) else ():
+        is_post = not _OWN_TEXT.isdisjoint(record) or self._feeds.is_post(record)
+        for name in () if is_post else record:
             items = structured(record[name]) if plain(name) in _WRAPPERS else None
             if isinstance(items, list) and plain(name) in _FEEDS and self._feeds.has_author(record):
                 beside = self._feeds.about_author(record, name)

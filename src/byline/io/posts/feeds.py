@@ -20,7 +20,11 @@ class FeedColumns:
 
     def look_at(self, records: Records) -> None:
         """A post may look like a list, so printed lists count only if a column's first cells all are."""
-        for name in filter(self._is_text, {*records.names} - self.names):
+        texts = [*filter(self._is_text, records.names)]
+        singular = [
+            name for name in texts if not plain(name).endswith("s")
+        ]  # `tweets` may be `tweet`'s words
+        for name in {*(singular or texts)} - self.names:
             column = records.column(name)
             if name in self._seen and {*map(type, column)} <= {str}:
                 continue
@@ -61,6 +65,13 @@ class FeedColumns:
     def has_author(self, record: Record) -> bool:
         return self._named.get("author") in record or any(map(is_author_column, record))
 
+    def is_post(self, record: Record) -> bool:
+        has_text = any(
+            isinstance(cell, str) and self._is_text(name) and not structured(cell)
+            for name, cell in record.items()
+        )
+        return has_text and self.has_author(record)
+
     def _is_text(self, name: str) -> bool:
         return plain(name) == plain(self._named["text"]) if "text" in self._named else is_text_column(name)
 
@@ -68,7 +79,17 @@ class FeedColumns:
 def is_mapping(record: Record) -> bool:
     """`{"ana": ["post", ...]}`"""
     is_feeds = all(isinstance(feed, list) and {*map(type, feed)} <= {str} for feed in record.values())
-    return is_feeds and not all(is_author_column(name) or is_text_column(name) for name in record)
+    return (
+        is_feeds
+        and not is_columns(record)
+        and not all(is_author_column(name) or is_text_column(name) for name in record)
+    )
+
+
+def is_columns(mapping: Mapping[Any, Any]) -> bool:
+    """`{"author": [...], "text": [...]}`"""
+    names = [name for name in mapping if isinstance(name, str)]
+    return any(map(is_author_column, names)) and any(map(is_text_column, names))
 
 
 def _texts_in(cell: Any) -> Sequence[Any] | None:

@@ -12,7 +12,21 @@ from byline.traits import KNOWN, TYPE, deciding_traits
 # An export of more columns than this has a collector's facts in them, which are not taken for traits.
 _NARROW = 12
 # What exports themselves put in a field called `type`.
-_RECORD_KINDS = {"tweet", "retweeted", "quoted", "replied_to", "message", "record", "Create", "Update"}
+_RECORD_KINDS = {
+    *(
+        "tweet",
+        "retweeted",
+        "quoted",
+        "replied_to",
+        "message",
+        "record",
+        "mention",
+        "status",
+        "reblog",
+        "favourite",
+    ),
+    *("Create", "Update", "Note", "Question", "OrderedCollection"),
+}
 
 
 def label_cells(
@@ -22,7 +36,7 @@ def label_cells(
     labels: Cells = {}
     for trait, name in _columns(layout, names, traits).items():
         cells = as_texts(records.column(name)) if name in records.names else records.texts(name)
-        if layout.marks and trait == TYPE:
+        if layout.required and trait == TYPE:
             cells = ["" if cell in _RECORD_KINDS else cell for cell in cells]
         first = next(filter(None, cells), None)
         if first and not first.startswith(("[", "{")):
@@ -34,8 +48,8 @@ def _columns(layout: Layout, names: Sequence[str], traits: Sequence[str] | None)
     is_wide = len(names) > _NARROW
     names = [name for name in names if name[:1].isalnum()]  # `$type` and `_type` are the record's
     used = columns_used((*names,), layout)
-    names = [name for name in names if name not in used or name in (traits or ())]
-    if traits is None and not (layout.marks and is_wide):
+    names = [name for name in names if name not in used or name in (TYPE, *(traits or ()))]
+    if traits is None and not (layout.required and is_wide):
         taken = ("title", "text")
         return {name.lower(): name for name in names if name not in taken and not is_author_column(name)}
     columns = {trait: trait for trait in traits or () if "." in trait}

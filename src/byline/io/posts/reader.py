@@ -121,9 +121,11 @@ class PostReader:
         return "author" in self._options.named and records.has(self._options.named["author"])
 
     def _batch(self, platform: str, layout: Layout, records: Records, cells: Cells) -> PostBatch:
-        origin, options, exported = self._origin, self._options, bool(layout.marks)
+        origin, options, exported = self._origin, self._options, bool(layout.required)
         self._note(layout, records)
         named = {role: name for role, name in options.named.items() if exported and role in origin.named}
+        if not layout.paths("text"):  # news of deletions, which has none of the posts' columns
+            named = {}
         finish_cells(layout, records, cells, named, origin.name)
         origin.day_first |= day_orders(cells.get("time", ()))
         filled = {role: cells[role] for role in _OPTIONAL_ROLES if any(cells.get(role, ()))}
@@ -150,7 +152,7 @@ class PostReader:
         if not origin.columns:
             authors = [named["author"]] if "author" in named else layout.paths("author")
             origin.id_type = int if records.holds_numbers(*authors) else str
-        if not origin.columns or not layout.marks:
+        if not origin.columns or not layout.required:
             for role in _SHOWN_ROLES:
                 if path := next(filter(records.has, layout.paths(role)), None):
                     origin.columns[role] = path
@@ -166,5 +168,5 @@ def _completed(layout: Layout, names: Names) -> Layout:
     """With the usual columns after its own, for a table that was renamed or added to."""
     used = columns_used(names, layout)
     usual = usual_columns([name for name in names if name not in used])
-    longer = {role: (*layout.paths(role), *more) for role, more in usual.items() if role != "platform"}
+    longer = {role: (*layout.paths(role), *more) for role, more in usual.items()}
     return replace(layout, fields={**layout.fields, **longer})

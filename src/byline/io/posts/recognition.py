@@ -11,7 +11,7 @@ from byline.io.platforms.layout import Layout, Platform
 def layouts_of(records: Records) -> Iterator[tuple[Platform, Layout]]:
     for platform, layout in _possible(records.names):
         view = records.under(layout.roots.split())
-        if all(view.has(*mark.split("|")) for mark in layout.marks.split()):
+        if all(view.has(*field.split("|")) for field in layout.required.split()):
             yield platform, layout
 
 
@@ -21,7 +21,7 @@ def may_be_known(names: Names, *, nested: bool = True) -> bool:
 
 
 def columns_used(names: Names, layout: Layout) -> set[str]:
-    paths = [*layout.marks.replace("|", " ").split(), *layout.roots.split()]
+    paths = [*layout.required.replace("|", " ").split(), *layout.roots.split()]
     paths += [path for role in layout.fields for path in layout.paths(role)]
     return {name for path in paths for name, _ in starts_of(names, path)}
 
@@ -36,6 +36,6 @@ def _possible(names: Names) -> list[tuple[Platform, Layout]]:
 def _fits(names: Names, layout: Layout, roots: str) -> bool:
     prefixes = ["", *(f"{root}." for root in roots.split())]
     return all(
-        any(any(starts_of(names, prefix + path)) for path in mark.split("|") for prefix in prefixes)
-        for mark in layout.marks.split()
+        any(any(starts_of(names, prefix + path)) for path in field.split("|") for prefix in prefixes)
+        for field in layout.required.split()
     )

@@ -1,5 +1,6 @@
 """Rules that hold for posts in any layout: which are left out, and which words are the author's."""
 
+import re
 from collections.abc import Sequence
 from itertools import compress, repeat
 
@@ -56,7 +57,10 @@ def _left_out(batch: PostBatch, records: Records, cells: Cells) -> dict[int, str
         reasons |= {row: _NOBODY[name] for row, name in enumerate(map(str.strip, authors)) if name in _NOBODY}
     if removed := {*filter(is_removed, compress(texts, map(str.startswith, texts, repeat("["))))}:
         reasons |= {row: DELETED for row, text in enumerate(texts) if text in removed}
-    for path in filter(records.has, ("visibility", "reblog.visibility")):
+    for path in filter(records.has, ("deleted_at", "tweet.deleted_at")):
+        reasons |= {row: DELETED for row, time in enumerate(records.fields(path)) if is_true(time)}
+    beside_text = re.sub(r"[^._]*$", "visibility", batch.origin.columns.get("text", ""), count=1)
+    for path in filter(records.has, {"visibility", "reblog.visibility", beside_text}):
         reasons |= {
             row: PRIVATE
             for row, cell in enumerate(records.fields(path))
@@ -68,8 +72,8 @@ def _left_out(batch: PostBatch, records: Records, cells: Cells) -> dict[int, str
 
 def _own_words(texts: Sequence[str], batch: PostBatch, records: Records) -> Sequence[str]:
     """By the habits of each post's platform, which a table may give in a column."""
-    if "platform" in batch.cells and not batch.platform:
-        names = [*map(plain, batch.cells["platform"])]
+    if "platform" in batch.cells:
+        names = [plain(name) or batch.platform for name in batch.cells["platform"]]
         for name in _OWN_WORDS.keys() & names:
             texts = [
                 new if name == own else old

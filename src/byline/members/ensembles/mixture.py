@@ -22,15 +22,20 @@ class Mixture:
     experts: dict[str, Scorer]
     priors: Floats
     unseen: float = 0  # the prior of a kind that no expert can tell from the other class
+    accused: int = 0  # which of the two classes has the kinds
 
     def mixed(self, scores: Floats) -> Floats:
-        """The mixture's scores from `scores[..., expert, class]`. The first of two classes has the kinds."""
+        """The mixture's scores from `scores[..., expert, class]`."""
         with np.errstate(invalid="ignore", divide="ignore"):  # no vote stays no vote
             experts = np.logaddexp.reduce(self._log_odds(scores), axis=-1, keepdims=True)
-            return by_class(-np.logaddexp(experts, np.log(self.unseen)))
+            return by_class(-self._sign * np.logaddexp(experts, np.log(self.unseen)))
+
+    @property
+    def _sign(self) -> int:
+        return -1 if self.accused else 1
 
     def _log_odds(self, scores: Floats) -> Floats:
-        return scores[..., 0] - scores[..., 1] + np.log(self.priors)
+        return self._sign * (scores[..., 0] - scores[..., 1]) + np.log(self.priors)
 
     def score(self, feeds: Feeds) -> Floats:
         return self.mixed(scores_of(self.experts, feeds))
@@ -39,7 +44,10 @@ class Mixture:
         """Each expert's evidence counts by its share of the odds, and the constant holds the rest."""
         scores = scores_of(self.experts, feed)[0]
         total = self.mixed(scores)
-        evidence, shares = Evidence(total), np.exp(self._log_odds(scores) - (total[0] - total[1]))
+        evidence, shares = (
+            Evidence(total),
+            np.exp(self._log_odds(scores) - self._sign * (total[0] - total[1])),
+        )
         for expert, own, share in zip(self.experts.values(), scores, shares, strict=True):
             if share >= _NEGLIGIBLE:
                 evidence.add(expert.explain(feed), share)
@@ -48,9 +56,11 @@ class Mixture:
 
     def state(self) -> State:
         parts = {name: expert.state() for name, expert in self.experts.items()}
-        return State("mixture", {"unseen": self.unseen}, {"priors": self.priors}, parts)
+        return State(
+            "mixture", {"unseen": self.unseen, "accused": self.accused}, {"priors": self.priors}, parts
+        )
 
     @classmethod
     def restore(cls, state: State) -> Self:
         experts = {name: restore(part) for name, part in state.parts.items()}
-        return cls(experts, state.arrays["priors"], state.settings["unseen"])
+        return cls(experts, state.arrays["priors"], **state.settings)
