@@ -20,7 +20,7 @@ from byline.decision.metrics import accuracy_interval
 from byline.features.feeds import Feeds
 from byline.members.ensembles.mean import mean_of
 from byline.members.neural.gru_fitting import Learner
-from byline.members.neural.gru_network import Network, TokenSequences
+from byline.members.neural.gru_network import Network, WordIds
 from byline.members.pooling import pool
 from byline.members.protocol import Examples
 from byline.recipes.stout2018 import WEIGHTS, Stout2018
@@ -89,7 +89,7 @@ def speed(_):
     grid[np.arange(width) < lengths[:, None]] = training_posts.sequences.words
     ways = {
         "of one length": training_posts.sequences,
-        "padded to 39": TokenSequences(grid.ravel(), np.full(len(grid), width)),
+        "padded to 39": WordIds(grid.ravel(), np.full(len(grid), width)),
     }
     rows = []
     for name, sequences in ways.items():

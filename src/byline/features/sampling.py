@@ -21,7 +21,8 @@ def capped(author: Author, fold_text: bool) -> Author:
     if len(texts) <= MAX_POSTS:
         return author
     fingerprints = [
-        _prints(Posts(texts[at : at + _CHUNK], fold_text=fold_text)) for at in range(0, len(texts), _CHUNK)
+        _post_fingerprints(Posts(texts[at : at + _CHUNK], fold_text=fold_text))
+        for at in range(0, len(texts), _CHUNK)
     ]
     blanks = author.blanks * MAX_POSTS // len(texts)
     return replace(
@@ -37,7 +38,7 @@ def windows(feeds: Feeds, size: int) -> tuple[Feeds, Ints]:
     """Each feed as it is or, if longer, as the fewest windows of `size` posts that cover it; and whose each is."""
     if (feeds.lengths <= size).all():
         return feeds, np.arange(len(feeds))
-    index, fingerprints = feeds.index.copy(), _prints(feeds.posts)
+    index, fingerprints = feeds.index.copy(), _post_fingerprints(feeds.posts)
     for feed in np.flatnonzero(feeds.lengths > size).tolist():
         index[feeds.starts[feed] : feeds.starts[feed + 1]] = feeds[feed][_shuffled(fingerprints[feeds[feed]])]
     counts = np.maximum(-(-feeds.lengths // size), 1)
@@ -58,13 +59,13 @@ def mean_by_owner(scores: Floats, owners: Ints) -> Floats:
 def fingerprints_of(feeds: Feeds) -> Ints:
     """A number for each feed that recognises it again and reveals nothing of it."""
     return (
-        np.bincount(feeds.owners, _prints(feeds.posts)[feeds.index], len(feeds))
+        np.bincount(feeds.owners, _post_fingerprints(feeds.posts)[feeds.index], len(feeds))
         .astype(np.int64)
         .astype(np.uint32)
     )
 
 
-def _prints(posts: Posts) -> Ints:
+def _post_fingerprints(posts: Posts) -> Ints:
     return posts.shared(marks_of).fingerprints[:, 0]
 
 
