@@ -1,5 +1,6 @@
 """What broke comparable tools for their users, as far as reading goes."""
 
+import gc
 import json
 import socket
 import tracemalloc
@@ -7,7 +8,7 @@ import tracemalloc
 import py3langid
 import pytest
 
-from byline import read
+from byline import BylineError, read
 from byline.io import language
 from byline.io.formats import json_values
 from byline.io.grouping import spool
@@ -88,3 +89,11 @@ def test_detection_agrees_with_py3langid_and_needs_words():
             "ary", "ar"
         )
     assert detect_language(["https://example.org @ana #tag 🙂 12"]) is None
+
+
+def test_reading_leaves_the_collector_as_it_was(write):
+    before = gc.get_threshold()
+    read(write("a.csv", "author,text\na,b\n"))
+    with pytest.raises(BylineError):
+        read(write("b.csv", "who,what\na,b\n"))
+    assert gc.get_threshold() == before

@@ -15,6 +15,7 @@ from cyclopts import App, CycloptsError, Parameter
 from byline.cli.console import ProgressDisplay, say
 from byline.errors import BylineError, BylineWarning
 from byline.runtime import progress
+from byline.runtime.garbage import SELDOM
 
 _COMMANDS = (
     "predict",
@@ -53,7 +54,7 @@ def main() -> None:
     signal.signal(signal.SIGTERM, signal.default_int_handler)  # so that drafts are cleared away
     # Start-up is a third of a large prediction. Most of the collector's passes would fall in it and find
     # nothing, and BLAS would start threads that byline's own leave no work for.
-    gc.set_threshold(200_000, 20, 20)
+    gc.set_threshold(SELDOM, 20, 20)
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     sys.setswitchinterval(0.0005)  # a thread back from a compiled loop should not wait long for the reader
     status = run(sys.argv[1:])

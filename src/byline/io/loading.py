@@ -16,6 +16,7 @@ from byline.io.options import Options
 from byline.io.skips import ANONYMISED, NO_POSTS, NoPosts, Skips
 from byline.io.sources import Table, Walk
 from byline.runtime import progress
+from byline.runtime.garbage import collecting_seldom
 
 if TYPE_CHECKING:
     from byline.io.grouping.grouped import Grouped
@@ -69,7 +70,7 @@ class Loader:
     def _add_table(self, table: Table) -> None:
         count = 0
         try:
-            with progress.task(f"Reading {table.origin.name}") as advance:
+            with collecting_seldom(), progress.task(f"Reading {table.origin.name}") as advance:
                 for batch in table.batches(self._options, self._skips):
                     self._grouped.add(batch)
                     count += len(batch.lines)

@@ -176,13 +176,12 @@ def _holds_lists(value: Any) -> bool:
     return isinstance(value, list) or any(isinstance(field, list | dict) for field in inner)
 
 
-def _loads(text: str) -> Any:
-    """orjson is twice as fast, but rounds a number past 64 bits, and refuses NaN and half an emoji."""
-    with suppress(ValueError):
-        content = text.encode()
-        if _LONG_NUMBER not in content.translate(_DIGITS):
+def _loads(content: bytes) -> Any:
+    """orjson is quicker, but rounds a number past 64 bits, and refuses NaN and half an emoji."""
+    if _LONG_NUMBER not in content.translate(_DIGITS):
+        with suppress(ValueError):
             return orjson.loads(content)
-    return json.loads(text)
+    return json.loads(content)
 
 
 class _Cursor:
@@ -214,15 +213,16 @@ class _Cursor:
             self._read_more()
         end = max(self.text.rfind("\n", self.at), self.at)
         self._slow_until = self.position + max(end - self.at, 1)
-        text = self.text[self.at : end]
-        count = text.count("\n") + 1
         try:
-            records = _loads("[" + text.replace("\n", ",\n") + "]")
+            content = self.text[self.at : end].encode()
+            items = content.replace(b"\n", b",\n")
+            records = _loads(b"[%b]" % items)
         except (ValueError, RecursionError):
             return []
-        if len(records) != count:
+        breaks = len(items) - len(content)
+        if len(records) != breaks + 1:
             return []
-        self.advance(end)
+        self.line, self.position, self.at = self.line + breaks, self.position + end - self.at, end
         return records
 
     def value(self, limit: int) -> Any:

@@ -6,7 +6,7 @@ The path `user.screen_name` finds a nested object's field, a column `user.screen
 
 import re
 from collections.abc import Callable, Iterator, Sequence
-from functools import lru_cache
+from functools import cache, lru_cache
 from itertools import repeat
 from typing import Any
 
@@ -40,7 +40,7 @@ class Records:
     def of(cls, lines: Sequence[int], objects: Sequence[dict[str, Any]]) -> "Records":
         first = objects[0] if objects else {}
         names = [*first, *sorted(set().union(*objects).difference(first), key=str)]
-        return cls(names, lines, lambda name: [*map(dict.get, objects, repeat(name))], objects)
+        return cls(names, lines, cache(lambda name: [*map(dict.get, objects, repeat(name))]), objects)
 
     def __len__(self) -> int:
         return len(self.lines)

@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Sequence
-from itertools import compress, repeat
 
 from byline.io import limits
 from byline.io.batches import PostBatch
@@ -55,7 +54,8 @@ def _left_out(batch: PostBatch, records: Records, cells: Cells) -> dict[int, str
     authors, texts = batch.cells["author"], batch.cells["text"]
     if not _NOBODY.keys().isdisjoint(map(str.strip, {*authors})):
         reasons |= {row: _NOBODY[name] for row, name in enumerate(map(str.strip, authors)) if name in _NOBODY}
-    if removed := {*filter(is_removed, compress(texts, map(str.startswith, texts, repeat("["))))}:
+    bracketed = [text for text in texts if text and text[0] == "["]
+    if removed := {*filter(is_removed, bracketed)}:
         reasons |= {row: DELETED for row, text in enumerate(texts) if text in removed}
     for path in filter(records.has, ("deleted_at", "tweet.deleted_at")):
         reasons |= {row: DELETED for row, time in enumerate(records.fields(path)) if is_true(time)}
