@@ -1,6 +1,6 @@
 """JSON of any size, with each record's line: JSON Lines, an array, or one large object.
 
-ijson parses about as fast (`benchmarks.libraries`), but cannot go on after a broken line or say where one is.
+ijson is a little faster on short lines (`benchmarks.libraries`), but cannot go on after a broken line or say where one is.
 """
 
 import json
