@@ -17,7 +17,7 @@ if TYPE_CHECKING:
     from gensim.models import KeyedVectors
 
 UNKNOWN = "<unknown>"
-_MIN_ACCOUNTS, _MAX_WORDS = 3, 100_000
+_MIN_ACCOUNTS, _MAX_WORDS = 3, 100_000  # a word of fewer accounts would only name them
 _FILE_WORDS = 500_000  # these files list the commonest first, and may go on for millions
 _FASTTEXT_MAGIC = struct.pack("<i", 793712314)
 _DAMAGE = (AssertionError, EOFError, NotImplementedError, OSError, ValueError, struct.error, zlib.error)

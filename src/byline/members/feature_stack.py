@@ -16,7 +16,7 @@ from byline.runtime.arrays import Floats, starts_of
 from byline.runtime.parallel import ordered_map
 from byline.text.lexicon import Lexicon
 
-_PAPERS_POSTS = 100
+_PAPERS_POSTS = 100  # counts are scaled to the length of the paper's feeds
 # Small trees that each see a few columns, at random thresholds: there are far more columns than accounts.
 _BOOSTING: dict[str, Any] = {
     "num_iterations": 500,

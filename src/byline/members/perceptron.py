@@ -11,7 +11,8 @@ from numpy.typing import NDArray
 
 from byline.runtime.arrays import Floats, Ints, by_class
 
-_BATCH, _LEAST_STEPS, _SPREADS = 256, 100, 3
+_BATCH, _LEAST_STEPS = 256, 100  # a small corpus gets more passes, to make up so many steps
+_SPREADS = 3  # standard deviations at which a measure is clipped, so that one outlier cannot rule
 _MOST_DRAWN = 40_000  # rows in a pass, where they are drawn by weight
 
 

@@ -14,7 +14,7 @@ from byline.text.languages import language
 _COMMON = 20_000  # words that are never corrected, and the only ones that others are corrected to
 _ODDS = 50  # how much commoner a correction must be than what was written
 _SHORTEST, _LONGEST = 6, 24  # most short names lie one letter from a common word
-_RARE = 1e-6
+_RARE = 1e-6  # of all words; a piece rarer than this is seldom what a hashtag meant
 _STRETCHED = regex.compile(r"(\p{L})\1{2,}")
 _RUN = regex.compile(r"\d+|[\p{L}\p{M}]+")
 

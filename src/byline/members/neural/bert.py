@@ -19,9 +19,9 @@ from byline.runtime.arrays import Floats, Ints, softmax
 from byline.text.posts import Posts
 
 _FEEDS_A_STEP, _POSTS_A_FEED, _MOST_PASSES = 8, 8, 3
-_WARM_UP, _HEAD_RATE = 0.1, 1e-3
+_WARM_UP, _HEAD_RATE = 0.1, 1e-3  # the head starts from nothing, so it learns faster than the encoder
 _RATE_BY_WIDTH = 0.04  # over the encoder's width: 1e-4 for MiniLM, 5e-5 for BERT base
-_ESTIMATE_AT = 5
+_ESTIMATE_AT = 5  # steps, after which the user is told how long it will take
 _POSTS_A_CHUNK = 8192
 
 

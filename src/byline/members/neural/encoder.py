@@ -18,7 +18,7 @@ from byline.members.neural.weights import device, from_arrays, to_arrays
 from byline.runtime import progress
 from byline.text import characters
 
-WINDOW = 128
+WINDOW = 128  # tokens; attention costs the square of it
 _WRITTEN_OUT = str.maketrans(
     {characters.LINK: "http", characters.MENTION: "@user", characters.HASHTAG: "#", characters.REPOST: "RT"}
 )

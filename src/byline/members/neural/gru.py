@@ -20,7 +20,7 @@ from byline.runtime import progress
 from byline.runtime.arrays import Bools, Floats, softmax
 from byline.text.tokens import Tokeniser
 
-_FOLDS, _MIN_HELD_OUT = 10, 20
+_FOLDS, _MIN_HELD_OUT = 10, 20  # early stopping holds out a tenth, if that is enough accounts
 
 
 @dataclass
