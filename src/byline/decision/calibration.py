@@ -15,7 +15,7 @@ _ANCHOR, _SMOOTHNESS = 0.3, 1.0
 
 
 def between(calibration_lengths: Ints, lengths: Ints) -> Floats:
-    """Each feed's weights on the calibration_lengths on either side of its length, on a log scale."""
+    """Each feed's weights on the calibration lengths on either side of its length, on a log scale."""
     place = np.interp(
         np.log(np.maximum(lengths, 1)), np.log(calibration_lengths), np.arange(len(calibration_lengths))
     )

@@ -1,7 +1,7 @@
 """The account of what was left out."""
 
 from collections import Counter
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 
 from byline.errors import BylineError
 from byline.io import limits
@@ -11,6 +11,17 @@ DELETED, ACCOUNT_DELETED, PRIVATE, DUPLICATE = "deleted", "account deleted", "no
 ANONYMISED, NO_POSTS = "author is REDACTED", "file with no posts"
 EDITED, TOO_LONG = "edited later", f"post over {limits.POST_CHARACTERS:,} characters"
 _EXAMPLES = 3
+
+
+def faults(texts: Sequence[str]) -> dict[int, str]:
+    """Why texts cannot be scored, by position."""
+    if all(map(str.strip, texts)) and max(map(len, texts), default=0) <= limits.POST_CHARACTERS:
+        return {}
+    return {
+        at: TOO_LONG if len(text) > limits.POST_CHARACTERS else NO_TEXT
+        for at, text in enumerate(texts)
+        if len(text) > limits.POST_CHARACTERS or not text.strip()
+    }
 
 
 class NoPosts(BylineError):

@@ -205,9 +205,9 @@ def _spellings(id: str) -> set[str]:
 
 def _majority(tags: Sequence[str]) -> str | None:
     votes: dict[str, int] = {}
-    for tag in {*tags}:
+    for tag, count in Counter(tags).items():
         if lang := as_language(tag):
-            votes[lang] = votes.get(lang, 0) + tags.count(tag)
+            votes[lang] = votes.get(lang, 0) + count
     return max(sorted(votes), key=votes.__getitem__, default=None)  # a tie must not hang on the posts' order
 
 

@@ -4,8 +4,7 @@ from collections.abc import Container, Iterator, Sequence
 from typing import NamedTuple, Protocol
 
 from byline.authors import Author
-from byline.io import limits
-from byline.io.skips import NO_TEXT, TOO_LONG, Skips
+from byline.io.skips import NO_TEXT, Skips, faults
 
 
 class Name(NamedTuple):
@@ -28,17 +27,6 @@ class Part(Protocol):
 
     def authors(self, wanted: Container[int], skips: Skips) -> Iterator[Author]:
         """New objects for the authors at these positions."""
-
-
-def faults(texts: Sequence[str]) -> dict[int, str]:
-    """Why texts cannot be scored, by position."""
-    if all(map(str.strip, texts)) and max(map(len, texts), default=0) <= limits.POST_CHARACTERS:
-        return {}
-    return {
-        at: TOO_LONG if len(text) > limits.POST_CHARACTERS else NO_TEXT
-        for at, text in enumerate(texts)
-        if len(text) > limits.POST_CHARACTERS or not text.strip()
-    }
 
 
 def drop_faulty(author: Author) -> dict[int, str]:

@@ -3,14 +3,13 @@
 import re
 from collections.abc import Sequence
 
-from byline.io import limits
 from byline.io.batches import PostBatch
 from byline.io.cells import is_removed, is_true
 from byline.io.formats.records import Records, plain
 from byline.io.markup import without_markup
 from byline.io.platforms import PLATFORMS
 from byline.io.platforms.layout import Cells
-from byline.io.skips import ANONYMISED, DELETED, NO_AUTHOR, NO_TEXT, PRIVATE, TOO_LONG, Skips
+from byline.io.skips import ANONYMISED, DELETED, NO_AUTHOR, NO_TEXT, PRIVATE, TOO_LONG, Skips, faults
 
 # Mastodon's words and its relatives'. Somebody's own `visibility` column may mean anything else.
 _NOT_PUBLIC = frozenset(("private", "direct", "limited", "followers", "specified"))
@@ -28,19 +27,16 @@ def screened(batch: PostBatch, records: Records, cells: Cells, skips: Skips) -> 
     """A post with no words stays, empty: its author and its time still count."""
     left_out = _left_out(batch, records, cells)
     texts = batch.cells["text"]
-    faults = {}
-    if max(map(len, texts), default=0) > limits.POST_CHARACTERS:
-        faults = {row: TOO_LONG for row, text in enumerate(texts) if len(text) > limits.POST_CHARACTERS}
-        texts = ["" if row in faults else text for row, text in enumerate(texts)]
+    if faulty := faults(texts):
+        texts = ["" if row in faulty else text for row, text in enumerate(texts)]
     words = _own_words(without_markup(texts), batch, records)
-    if not all(map(str.strip, words)):
-        words = [text if text.strip() else "" for text in words]
-        gone = batch.cells.get("gone")
-        faults = {
-            row: NO_TEXT for row, text in enumerate(words) if not text and not (gone and gone[row])
-        } | faults
+    if words is not texts and (emptied := faults(words)):
+        words = ["" if row in emptied else text for row, text in enumerate(words)]
+        faulty = emptied | faulty
+    if gone := batch.cells.get("gone"):  # news of a deletion has no text
+        faulty = {row: reason for row, reason in faulty.items() if not gone[row]}
     batch.cells["text"] = words
-    for row, reason in sorted((faults | left_out).items()):
+    for row, reason in sorted((faulty | left_out).items()):
         is_fault = reason in (NO_AUTHOR, TOO_LONG) or (
             reason == NO_TEXT and not (batch.exported or row in batch.images or texts[row].strip())
         )
