@@ -1,8 +1,8 @@
 """The values that everything passes around."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Container, Iterable, Sequence
 from dataclasses import dataclass, field
-from typing import Literal, NamedTuple, Protocol
+from typing import Any, Literal, NamedTuple, Protocol
 
 UNKNOWN_LANGUAGE = "und"
 # What an author's id is to its platform. `other` is no account's, as when an export is grouped by subreddit.
@@ -77,6 +77,7 @@ class Author:
     images: Sequence[Image] = ()
     labels: dict[str, str] = field(default_factory=dict)
     columns: dict[str, list[str]] = field(default_factory=dict)  # distinct values of other columns asked for
+    cells: dict[str, Sequence[str]] = field(default_factory=dict)  # of those columns, one for each text
     group: str | None = None  # feeds of one account share it
     source: str | None = None  # the corpus or file that it came from
     problem: str | None = None  # why its posts could not be read
@@ -85,6 +86,15 @@ class Author:
     id_type: type = str  # int if the id came as a number, as a frame of profiles should give it back
     id_kind: IdKind = "handle"
     exported: bool = False  # whether it came from a platform's export, so that its names are the real ones
+
+    def drop_posts(self, positions: Container[int]) -> None:
+        """From every column of posts."""
+
+        def kept(column: Sequence[Any]) -> list[Any]:
+            return [cell for at, cell in enumerate(column) if at not in positions]
+
+        self.texts, self.times = kept(self.texts), kept(self.times)
+        self.cells = {name: kept(column) for name, column in self.cells.items()}
 
     @classmethod
     def of(cls, id: str, posts: Iterable[Post]) -> "Author":

@@ -29,6 +29,7 @@ def capped(author: Author, fold_text: bool) -> Author:
         author,
         texts=[texts[at] for at in _shuffled(np.concatenate(fingerprints))[:MAX_POSTS]],
         times=(),
+        cells={},
         other_times=sorted(own_times(author))[-MOST_TIMES:],
         blanks=blanks,
     )

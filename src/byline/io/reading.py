@@ -42,7 +42,7 @@ def read(
     traits
         The columns that hold labels; by default `type`, `gender` and others with one of a few values an author.
     columns
-        Other columns to keep, in `Author.columns`.
+        Other columns to keep: each post's in `Author.cells`, and the distinct values in `Author.columns`.
     author_column, text_column, handle_column, id_column, time_column, lang_column, image_column, group_column
         Columns whose names are not the usual ones.
     lang

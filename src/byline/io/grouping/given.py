@@ -48,8 +48,7 @@ def tidied(given: Author, skips: Skips) -> Author:
         dropped = repeats([*map(Copy, author.texts, author.times, map(str, range(len(author.texts))))])
         for reason in dropped.values():
             skips.expected(reason, author.id)
-        author.texts = [text for at, text in enumerate(author.texts) if at not in dropped]
-        author.times = [time for at, time in enumerate(author.times) if at not in dropped]
+        author.drop_posts(dropped)
     return author
 
 

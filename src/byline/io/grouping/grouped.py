@@ -146,6 +146,10 @@ class Grouped:
             )
             cells = {name: [*compress(column, texts)] for name, column in cells.items()}
             times = [*compress(times, texts)]
+        asked = {
+            name: [*map(str.strip, cells.get(f"={name}", [""] * (len(texts) - blanks)))]
+            for name in self._options.columns
+        }
         return Author(
             id,
             [*cells.get("text", ())],
@@ -156,7 +160,8 @@ class Grouped:
             other_times=other_times or (),
             images=[*self._images.get(number, ())] or (),
             labels=self.traits.of(number),
-            columns={name: _distinct(cells.get(f"={name}", ())) for name in self._options.columns},
+            columns={name: [*dict.fromkeys(filter(None, column))] for name, column in asked.items()},
+            cells={**asked},
             group=self._facts["group"].get(number),
             source=origin.name,
             blanks=blanks,
@@ -215,7 +220,3 @@ def _majority(tags: Sequence[str]) -> str | None:
         if lang := as_language(tag):
             votes[lang] = votes.get(lang, 0) + count
     return max(sorted(votes), key=votes.__getitem__, default=None)  # a tie must not hang on the posts' order
-
-
-def _distinct(cells: Sequence[str]) -> list[str]:
-    return [*dict.fromkeys(filter(None, map(str.strip, cells)))]

@@ -37,10 +37,9 @@ class Part(Protocol):
 def drop_faulty(author: Author) -> dict[int, str]:
     """Take out the posts that cannot be scored, and return their `faults`."""
     if faulty := faults(author.texts):
-        author.texts = [text for at, text in enumerate(author.texts) if at not in faulty]
         blank = {time for at, time in enumerate(author.times) if time and faulty.get(at) == NO_TEXT}
         author.other_times = sorted([*author.other_times, *blank]) or ()
-        author.times = [time for at, time in enumerate(author.times) if at not in faulty]
+        author.drop_posts(faulty)
         author.blanks += [*faulty.values()].count(NO_TEXT)
     return faulty
 
