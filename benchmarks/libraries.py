@@ -18,6 +18,8 @@ POSTS, AUTHORS = 2_000_000, 20_000
 
 
 def with_spool(folder):
+    import numpy as np
+
     from byline.io.grouping.spool import Spool
 
     spool, numbers = Spool(), {}
@@ -28,7 +30,7 @@ def with_spool(folder):
             authors = [numbers.setdefault(author, len(numbers)) for author in authors]
             spool.add(authors, {"id": ids, "text": texts}, sum(map(len, texts)))
     spool.flush()
-    return sum(len(cells["text"]) for cells in spool.by_author(len(numbers))) - 1
+    return sum(len(cells["text"]) for cells in spool.by_author(np.arange(len(numbers)))) - 1
 
 
 def with_duckdb(folder):

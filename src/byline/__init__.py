@@ -4,6 +4,7 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
+    from byline.analysis.coordination import coordination
     from byline.analysis.estimation import estimate
     from byline.analysis.evaluation import evaluate
     from byline.analysis.review import review
@@ -23,6 +24,7 @@ _HOMES = {
     "FastClassifier": "classifier",
     "Model": "model",
     "Post": "authors",
+    "coordination": "analysis.coordination",
     "estimate": "analysis.estimation",
     "evaluate": "analysis.evaluation",
     "explain": "explanation",
@@ -38,6 +40,7 @@ __all__ = [
     "FastClassifier",
     "Model",
     "Post",
+    "coordination",
     "estimate",
     "evaluate",
     "explain",

@@ -32,6 +32,10 @@ class NoSuchAuthor(BylineError, KeyError):
         return str(self.args[0])  # a KeyError would quote it
 
 
+class NoTimes(BylineError):
+    """A question about time, asked of posts that have none."""
+
+
 class BylineWarning(UserWarning):
     """Something that the user should know about a result.
 

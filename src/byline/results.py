@@ -199,6 +199,38 @@ class Estimate(dict[str, Any]):
         return self.get("groups", {})
 
 
+class SharedPost(TypedDict):
+    """A text, link or repost that several accounts had at once, shown by one of their posts."""
+
+    signal: str
+    accounts: int
+    time: str
+    text: str
+    links: list[str]  # of the post, where the signal is a link
+
+
+class Group(TypedDict):
+    """Accounts that are joined by pairs."""
+
+    group: int
+    pairs: dict[str, int]  # by signal
+    members: list[Profile]  # each with its count of `matches`, most first
+    examples: list[SharedPost]
+
+
+class Coordination(TypedDict):
+    """Who acts together, among so many `accounts` and `posts` that have times."""
+
+    accounts: int
+    posts: int
+    window: int
+    least: int
+    note: str  # what this does not show
+    groups: list[Group]  # the largest first
+    crowds: list[SharedPost]  # that so many had at once that they count for less, or not at all
+    pairs: list[Profile]  # `author_a`, `author_b`, `signal`, `count` and `group`
+
+
 class WeightedWord(TypedDict):
     word: str
     weight: float

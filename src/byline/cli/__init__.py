@@ -24,6 +24,7 @@ _COMMANDS = (
     "inspect",
     "estimate",
     "review",
+    "coordination",
     "explain",
     "report",
     "serve",

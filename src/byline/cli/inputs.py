@@ -61,6 +61,6 @@ class Reading:
         """`byline.read` with these options. Conflicting labels are refused; pass `labels=False` to ignore them."""
         from byline.io import read
 
-        corpus = read(*inputs, **asdict(self), **more)
+        corpus = read(*inputs, **asdict(self), **{"links": False, **more})
         corpus.refuse_conflicts()
         return corpus

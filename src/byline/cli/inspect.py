@@ -27,7 +27,9 @@ def inspect(
     from byline.io import read
 
     # Not `Reading.read`, which refuses the conflicts that this command is there to show.
-    corpus = read(*inputs, truth=truth, traits=names(traits), times=False, **asdict(reading or Reading()))
+    corpus = read(
+        *inputs, truth=truth, traits=names(traits), times=False, links=False, **asdict(reading or Reading())
+    )
     (print_json if json else _print)(inspect_corpus(corpus))
 
 

@@ -8,9 +8,9 @@ from cyclopts import Parameter
 
 from byline.cli.console import print_json, print_table, say
 from byline.cli.inputs import Reading
-from byline.cli.joo2019_options import Joo2019Options
 from byline.cli.options import InputsArgument, JsonOption, TraitsOption, TruthOption, WorkersOption, names
-from byline.cli.stout2018_options import Stout2018Options
+from byline.cli.recipes.joo2019 import Joo2019Options
+from byline.cli.recipes.stout2018 import Stout2018Options
 
 if TYPE_CHECKING:
     from byline.model import Model

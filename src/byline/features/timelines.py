@@ -21,13 +21,13 @@ def own_times(author: Author) -> list[str]:
 def timelines_of(authors: Sequence[Author]) -> list[Ints]:
     """The latest times of each author's own posts, in seconds, oldest first."""
     return [
-        _seconds(own_times(author))
+        np.sort(as_seconds(own_times(author)))[-MOST_TIMES:]
         if len(author.times) + len(author.other_times) >= LEAST_TIMES
         else NO_TIMES
         for author in authors
     ]
 
 
-def _seconds(times: list[str]) -> Ints:
+def as_seconds(times: list[str]) -> Ints:
     """Times are as the readers write them: 2024-03-05T10:00:00Z. NumPy wants them without the Z."""
-    return np.sort(np.array(times, "S19").astype("datetime64[s]").astype(np.int64))[-MOST_TIMES:]
+    return np.array(times, "S19").astype("datetime64[s]").astype(np.int64)

@@ -28,7 +28,7 @@ class Origin:
 
 @dataclass
 class PostBatch:
-    """`cells` has `author` and `text`, and any of `handle`, `id`, `time`, `lang` and `group`.
+    """`cells` has `author` and `text`, and any of `handle`, `id`, `time`, `lang`, `group`, `links` and `original_id`.
 
     Two more tell a post's history. `version` sorts its edits. `gone` marks a row that is no post, but news that
     a post or an account was deleted. A missing value is empty.
@@ -44,6 +44,7 @@ class PostBatch:
     exported: bool = False  # in a known layout, whose post ids are no row numbers
     by_handle: bool = False  # the authors are names, in which case and `@` do not count
     by_account: bool = True  # False where the user named another column of an export as the author
+    bare_reposts: "PostBatch | None" = None  # records that only name what was reposted, and are no posts
 
     @property
     def id_kind(self) -> IdKind:
@@ -61,4 +62,5 @@ class PostBatch:
             others=taken(self.others),
             labels=taken(self.labels),
             images=images,
+            bare_reposts=None,
         )

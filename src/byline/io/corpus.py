@@ -1,7 +1,7 @@
 """What `read` returns."""
 
 import random
-from collections.abc import Container, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import count, islice
 from pathlib import Path
 
@@ -9,7 +9,7 @@ from byline.authors import Author
 from byline.errors import BylineError, NoSuchAuthor, warn
 from byline.io.batches import Origin
 from byline.io.cells import as_text, folded
-from byline.io.grouping.parts import Part
+from byline.io.grouping.parts import Part, PostColumns
 from byline.io.labels import Labels
 from byline.io.skips import Skips
 
@@ -68,7 +68,7 @@ class Corpus:
         """One pass that warns of nothing."""
         skips = self._skipped_at_first.copy()
         for part, wanted in zip(self._parts, self._wanted, strict=True):
-            yield from self._completed(part, wanted, skips)
+            yield from self._completed(part, part.authors(wanted, skips))
         self.skipped = skips
 
     def sample_unlabelled(self, size: int) -> list[Author]:
@@ -77,15 +77,31 @@ class Corpus:
         numbers, sample = count(), list[Author]()
         for part, wanted in zip(self._parts, self._wanted, strict=True):
             if positions := {at for at in range(len(part)) if at not in wanted and next(numbers) in drawn}:
-                sample += self._completed(part, positions, Skips())
+                sample += self._completed(part, part.authors(positions, Skips()))
         return sample
 
     def __iter__(self) -> Iterator[Author]:
         yield from self.quietly()
+        self._warn_once()
+
+    def posts(self) -> Iterator[PostColumns]:
+        """Every post, without the work of making authors. Reposts that came with no text are among them."""
+        skips = self._skipped_at_first.copy()
+        for number, (part, wanted) in enumerate(zip(self._parts, self._wanted, strict=True)):
+            for some in part.posts(wanted, skips):
+                yield some._replace(owners=some.owners * len(self._parts) + number)
         if not self._warned:
-            self._warned = True
-            for notice in self.notices():
-                warn(notice)
+            self.skipped = skips
+        self._warn_once()
+
+    def owners(self, numbers: Iterable[int]) -> Iterator[tuple[int, Author]]:
+        """The authors whom `posts` gave these numbers, in the corpus's order."""
+        count, by_part = len(self._parts), dict[int, list[int]]()
+        for number in sorted(numbers):
+            by_part.setdefault(number % count, []).append(number)
+        for at, own in sorted(by_part.items()):
+            authors = self._parts[at].owners([number // count for number in own])
+            yield from zip(own, self._completed(self._parts[at], authors), strict=True)
 
     def __getitem__(self, name: str | int) -> Author:
         """The author with this id or, failing that, this handle."""
@@ -97,7 +113,7 @@ class Corpus:
                 if folded(id) in map(folded, (one.id, one.handle or ""))
             )
             if positions := {at for at in names if at in wanted}:
-                near += islice(self._completed(part, positions, Skips()), len(positions))
+                near += islice(self._completed(part, part.authors(positions, Skips())), len(positions))
         found = [one for one in near if one.id == id] or near
         if not found:
             raise NoSuchAuthor(f"No author has the id or handle {id!r}. `byline predict` lists them.")
@@ -122,12 +138,18 @@ class Corpus:
                 f"{self._conflict()} Give each author one, or name the real traits with `traits=`."
             )
 
+    def _warn_once(self) -> None:
+        if not self._warned:
+            self._warned = True
+            for notice in self.notices():
+                warn(notice)
+
     def _conflict(self) -> str:
         more = f", and {len(self.conflicts) - 1:,} more" if len(self.conflicts) > 1 else ""
         return f"Labels conflict: {self.conflicts[0]}{more}."
 
-    def _completed(self, part: Part, wanted: Container[int], skips: Skips) -> Iterator[Author]:
-        for author in part.authors(wanted, skips):
+    def _completed(self, part: Part, authors: Iterable[Author]) -> Iterator[Author]:
+        for author in authors:
             if self._truth:
                 author.labels = self._truth.of(author)
             if self._lang:

@@ -22,7 +22,7 @@ def authors_of(given: Authors, **reading: Any) -> Iterable[Author]:
         return given
     if isinstance(given, Iterable) and not isinstance(given, str | Mapping) and not is_frame(given):
         return map(_completed, given)
-    return read(given, **reading)
+    return read(given, **{"links": False, **reading})
 
 
 def _completed(author: object) -> Author:

@@ -72,7 +72,10 @@ class Loader:
         try:
             with collecting_seldom(), progress.task(f"Reading {table.origin.name}") as advance:
                 for batch in table.batches(self._options, self._skips):
-                    self._grouped.add(batch)
+                    if batch.lines:
+                        self._grouped.add(batch)
+                    if batch.bare_reposts:
+                        self._grouped.bare_reposts.add(batch.bare_reposts)
                     count += len(batch.lines)
                     advance(len(batch.lines))
         except NoPosts as refusal:

@@ -20,6 +20,7 @@ class Options:
     strict: bool = False
     labels: bool = True
     times: bool = True
+    links: bool = False
 
     @classmethod
     def checked(cls, given: Mapping[str, Any]) -> "Options":
@@ -42,6 +43,7 @@ class Options:
             strict=given.get("strict", False),
             labels=given.get("labels", True) and given.get("truth") is None,
             times=given.get("times", True),
+            links=given.get("links", False),
         )
 
 

@@ -29,6 +29,7 @@ def read(
     strict: bool = False,
     labels: bool = True,
     times: bool = True,
+    links: bool = True,
 ) -> Corpus:
     """Read posts and group them by author.
 
@@ -51,8 +52,8 @@ def read(
         Of text files that have no byte-order mark. Labels are as the posts, unless they are given their own.
     strict
         Stop at a bad record instead of skipping it.
-    labels, times
-        Turn off to save the work of reading labels or times.
+    labels, times, links
+        Turn off to save the work of reading labels, times, or what `coordination` needs of links and reposts.
 
     Examples
     --------

@@ -5,11 +5,15 @@ from collections.abc import Sequence
 from contextlib import suppress
 from datetime import UTC, datetime, timedelta
 
+import numpy as np
+
 _NUMBER = re.compile(r"\d+(?:\.\d*)?(?:[eE]\+?\d+)?", re.ASCII)
 _COMPACT = re.compile(r"((?:19|20)\d\d[01]\d[0-3]\d)([0-2]\d[0-5]\d(?:[0-5]\d)?)?", re.ASCII)
 _YEAR_LAST = re.compile(r"\s*(\d\d?)([-/.])\s?(\d\d?)\2\s?(\d{4}|\d\d)(?!\d),?", re.ASCII)
 _TWITTER = re.compile(r"\w{3} (\w{3}) (\d\d) (\d\d:\d\d:\d\d) ([-+]\d{4}) (\d{4})", re.ASCII)
 _CLOCK = re.compile(r"\s*\d\d?:\d\d")
+_FIRST_SECOND, _LAST_SECOND = 1e8, 4e9  # 1973 and 2096
+_MANY = 8  # cells, from which NumPy is quicker
 _MONTHS = "JanFebMarAprMayJunJulAugSepOctNovDec"
 _SPREADSHEET_EPOCH = datetime(1899, 12, 30)
 # Hours from UTC. Any other name could be several zones, and makes the time unclear.
@@ -29,13 +33,17 @@ def as_time(cell: str, day_first: bool | None = None) -> str | None:
 
 
 def as_times(cells: Sequence[str]) -> list[str | None]:
-    """Most columns are written our way already, which is quicker to check for all their cells at once."""
+    """Most columns are written our way already, or count seconds, which is quicker to check for all their cells at once."""
     whole = "".join(cells)
     marks = zip(range(4, 20, 3), "--T::Z", strict=True)
     if len(whole) == 20 * len(cells) and all(whole[at::20] == mark * len(cells) for at, mark in marks):
         with suppress(ValueError):
             if all(map(datetime.fromisoformat, cells)):
                 return [*cells]
+    if len(cells) >= _MANY and {*map(len, cells)} == {10} and whole.isascii() and whole.isdecimal():
+        seconds = np.array(cells, "S10").astype(np.int64)
+        if seconds.min() >= _FIRST_SECOND and seconds.max() < _LAST_SECOND:
+            return np.datetime_as_string(seconds.astype("datetime64[s]"), timezone="UTC").tolist()
     return [*map(as_time, cells)]
 
 
@@ -58,9 +66,9 @@ def _from_number(cell: str) -> datetime:
     number = float(cell)
     if 30_000 <= number < 60_000:  # a spreadsheet's count of days
         return _SPREADSHEET_EPOCH + timedelta(seconds=round(number * 86400))
-    # Seconds from 1973 to 2096, or thousandths of them. 1.70963E+12 has lost its hours to a spreadsheet.
+    # Seconds, or thousandths of them. 1.70963E+12 has lost its hours to a spreadsheet.
     for unit in (1, 1e3, 1e6, 1e9):
-        if 1e8 <= number / unit < 4e9 and len(cell.upper().partition("E")[0]) >= 9:
+        if _FIRST_SECOND <= number / unit < _LAST_SECOND and len(cell.upper().partition("E")[0]) >= 9:
             return datetime.fromtimestamp(number / unit, UTC)
     raise ValueError(cell)
 

@@ -10,7 +10,7 @@ from made_up import TOPICS, made_up_authors
 
 import byline
 from byline.authors import Author
-from byline.cli.joo2019_options import Joo2019Options
+from byline.cli.recipes.joo2019 import Joo2019Options
 from byline.errors import BylineError
 from byline.features.feeds import Feeds
 from byline.members.kinds import restore

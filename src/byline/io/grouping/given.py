@@ -8,13 +8,13 @@ from byline.authors import Author, Post
 from byline.errors import BylineError
 from byline.io.cells import as_language, as_text, as_texts, is_integer
 from byline.io.grouping.duplicates import Copy, repeats
-from byline.io.grouping.parts import Name, drop_faulty, report_unclear
+from byline.io.grouping.parts import Name, Part, drop_faulty, report_unclear
 from byline.io.markup import without_markup
 from byline.io.skips import Skips
 from byline.io.times import as_times
 
 
-class Given:
+class Given(Part):
     has_tags = False
 
     def __init__(self, authors: Sequence[Author]) -> None:

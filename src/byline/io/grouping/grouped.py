@@ -1,22 +1,26 @@
 """The one place where posts become authors."""
 
 from collections import Counter
-from collections.abc import Container, Iterator, Sequence
-from itertools import compress, repeat
+from collections.abc import Collection, Container, Iterable, Iterator, Sequence
+from itertools import chain, compress, filterfalse, repeat
+from typing import Any
+
+import numpy as np
 
 from byline.authors import Author, Image
 from byline.io.batches import Origin, PostBatch
 from byline.io.cells import as_language, as_text, is_integer
 from byline.io.grouping.duplicates import Copy, is_doubled, repeats
 from byline.io.grouping.identity import Identities
-from byline.io.grouping.parts import Name, report_unclear
+from byline.io.grouping.parts import Name, PostColumns, report_unclear
+from byline.io.grouping.reposts import BareReposts
 from byline.io.grouping.spool import Cells, Spool
 from byline.io.grouping.traits import TraitColumns
 from byline.io.options import Options
 from byline.io.skips import ACCOUNT_DELETED, DELETED, Skips
 from byline.io.times import as_time, as_times
 
-_SPOOLED = ("text", "id", "time", "lang", "version", "gone")
+_SPOOLED = ("text", "id", "time", "lang", "version", "gone", "links", "original_id")
 _LINES = 1 << 36  # a post's place is one number: its source's times this, plus its line
 _DOUBLED_TEXTS = 5  # fewer than this, all repeated, may be a bot's habit
 
@@ -29,6 +33,7 @@ class Grouped:
     def __init__(self, options: Options) -> None:
         self.traits = TraitColumns(options.traits)
         self.columns_found: set[str] = set()
+        self.bare_reposts = BareReposts()
         self._options = options
         self._spool, self._identities = Spool(), Identities()
         self._sources: list[tuple[Origin, bool]] = []  # with whether the posts were in a known layout
@@ -36,16 +41,12 @@ class Grouped:
         self._images: dict[int, dict[Image, None]] = {}
         self._deleted: set[int] = set()
         self._deleted_posts: set[str] = set()  # by ids that are never used again, whoever their author is
-        self._silent: set[int] = set()  # known only from news of deletions
-        self._has_words = self._has_deletions = False
-
-    @property
-    def has_handles(self) -> bool:
-        return bool(self._facts["handle"])
+        self._silent: set[int] = set()  # known only from news of deletions, or from bare reposts
+        self.has_handles = self._has_words = self._has_deletions = self._has_edits = False
 
     @property
     def surely_has_posts(self) -> bool:
-        return self._has_words and not self._has_deletions
+        return (self._has_words and not self._has_deletions) or bool(self.bare_reposts)
 
     def __len__(self) -> int:
         return len(self._identities.keys) - len(self._silent | self._deleted)
@@ -77,10 +78,15 @@ class Grouped:
         cells |= {f"={name}": column for name, column in batch.others.items()}
         characters = sum(map(len, cells["text"]))
         self._has_words |= characters > 0
+        self._has_edits |= "version" in cells
         self._spool.add(numbers, cells, characters)
 
     def finish(self, skips: Skips) -> None:
         self._spool.flush()
+        self.has_handles = bool(self._facts["handle"])
+        known = len(self._identities.keys)
+        self.bare_reposts.join(self._identities)
+        self._silent.update(range(known, len(self._identities.keys)))
         self._identities.finish()
         keys = self._identities.keys
         self.traits.settle(lambda number: keys[number].id)
@@ -97,25 +103,57 @@ class Grouped:
         )
 
     def authors(self, wanted: Container[int], skips: Skips) -> Iterator[Author]:
-        hidden = self._silent | self._deleted
-        feeds = enumerate(self._spool.by_author(len(self._identities.keys)))
         balance: Counter[str] = Counter()  # by file: authors whose every post is repeated, less the others
         doubled: Counter[str] = Counter()
-        for position, (number, cells) in enumerate(feed for feed in feeds if feed[0] not in hidden):
-            if position in wanted:
-                author = self._author(number, cells, skips)
-                source = author.source or ""
-                if not author.times and is_doubled(author.texts):
-                    balance[source] += 2
-                    doubled[source] += len({*author.texts})
-                balance[source] -= 1
-                yield author
+        for number, cells in self._feeds(self._numbers(wanted)):
+            author = self._author(number, cells, skips)
+            source = author.source or ""
+            if not author.times and is_doubled(author.texts):
+                balance[source] += 2
+                doubled[source] += len({*author.texts})
+            balance[source] -= 1
+            yield author
         for source, texts in doubled.items():
             if texts >= _DOUBLED_TEXTS and balance[source] > 0:
                 skips.remarks[f"{source} doubled"] = (
                     f"{source}: most authors have every post twice or more. Without ids or times, copies cannot be "
                     "told from a bot's repeats, so they stay and make bots of people. Remove them if they are copies."
                 )
+
+    def posts(self, wanted: Collection[int], skips: Skips) -> Iterator[PostColumns]:
+        """Copies of a post may stay. Only edits and deletions make it worth bringing an author's posts together."""
+        numbers = self._numbers(wanted)
+        is_wanted = np.full(len(self._identities.keys), len(wanted) == len(self))
+        is_wanted[numbers], is_wanted[[*self._deleted]] = True, False
+        stretches: Iterable[tuple[Any, Cells]] = self._spool.as_stored()
+        if self._has_deletions or self._has_edits:
+            feeds = ((number, self._current(cells, skips, True)) for number, cells in self._feeds(numbers))
+            stretches = ((np.full(len(cells.get("text", ())), number), cells) for number, cells in feeds)
+        for owners, cells in chain(stretches, self.bare_reposts.as_stored()):
+            if not (kept := is_wanted[owners]).all():
+                owners, cells = (
+                    owners[kept],
+                    {name: [*compress(column, kept)] for name, column in cells.items()},
+                )
+            times = cells.get("parsed") or (self._times(cells, skips, True) if "time" in cells else ())
+            yield PostColumns(
+                owners.astype(np.int64),
+                cells.get("text", ()),
+                times,
+                cells.get("links", ()),
+                cells.get("original_id", ()),
+            )
+
+    def owners(self, numbers: Sequence[int]) -> Iterator[Author]:
+        return (self._author(number, cells, Skips()) for number, cells in self._feeds(numbers))
+
+    def _numbers(self, wanted: Container[int]) -> list[int]:
+        """Of the authors at these positions."""
+        shown = filterfalse((self._silent | self._deleted).__contains__, range(len(self._identities.keys)))
+        return [number for position, number in enumerate(shown) if position in wanted]
+
+    def _feeds(self, numbers: Sequence[int]) -> Iterator[tuple[int, Cells]]:
+        return zip(numbers, self._spool.by_author(np.array(numbers, np.int64)), strict=True)
 
     def _note_deletions(self, batch: PostBatch, numbers: list[int], known: int) -> None:
         """News of a deletion that names no post is of the whole account."""
@@ -133,11 +171,7 @@ class Grouped:
 
     def _author(self, number: int, cells: Cells, skips: Skips) -> Author:
         platform, id, origin, id_kind = self._identities.keys[number]
-        may_repeat = _may_repeat(cells) or bool(self._deleted_posts and "id" in cells)
-        if "time" in cells and (self._options.times or may_repeat):
-            cells["parsed"] = self._times(cells, origin, skips)
-        if may_repeat:
-            cells = self._once_each(cells, skips)
+        cells = self._current(cells, skips, self._options.times)
         texts, times = cells.get("text", ()), cells.get("parsed", ()) if self._options.times else ()
         blanks, other_times = texts.count(""), []
         if blanks:
@@ -170,15 +204,23 @@ class Grouped:
             exported=bool(origin.layout),
         )
 
-    def _times(self, cells: Cells, origin: Origin, skips: Skips) -> list[str | None]:
+    def _current(self, cells: Cells, skips: Skips, needs_times: bool) -> Cells:
+        """One author's posts as they now stand, with their times `parsed`."""
+        may_repeat = _may_repeat(cells) or bool(self._deleted_posts and "id" in cells)
+        if "time" in cells and (needs_times or may_repeat):
+            cells["parsed"] = self._times(cells, skips, needs_times)
+        return self._once_each(cells, skips) if may_repeat else cells
+
+    def _times(self, cells: Cells, skips: Skips, are_needed: bool) -> list[str | None]:
         """01/02/2024 is read as the other dates of its file are, if they are all of one order."""
         times = as_times(cells["time"])
         if None in times:
             for row, (cell, place) in enumerate(zip(cells["time"], cells["place"], strict=True)):
-                if cell and times[row] is None and len(orders := self._source(place)[0].day_first) == 1:
-                    times[row] = as_time(cell, *orders)
-            if self._options.times:
-                report_unclear(cells["time"], times, origin.name, skips)
+                if cell and times[row] is None:
+                    origin = self._source(place)[0]
+                    times[row] = as_time(cell, *origin.day_first) if len(origin.day_first) == 1 else None
+                    if are_needed:
+                        report_unclear([cell], [times[row]], origin.name, skips)
         return times
 
     def _once_each(self, cells: Cells, skips: Skips) -> Cells:

@@ -44,6 +44,13 @@ class Identities:
             self._check_handles(numbers, batch.cells["handle"])
         return numbers
 
+    def adopt(self, key: Key) -> int:
+        """The number of an author whom another set of identities has met."""
+        number = self._numbers.setdefault(key.platform, {}).setdefault(key.id, len(self.keys))
+        if number == len(self.keys):
+            self.keys.append(key)
+        return number
+
     def finish(self) -> None:
         """Refuses a file whose long ids all end in zeros."""
         self._numbers.clear()

@@ -11,12 +11,12 @@ from byline.errors import BylineError
 from byline.io import limits
 from byline.io.cells import as_language, as_text
 from byline.io.files.trees import IMAGE_SUFFIXES, File, Folder
-from byline.io.grouping.parts import Name, drop_faulty
+from byline.io.grouping.parts import Name, Part, drop_faulty
 from byline.io.labels import Labels, read_truth
 from byline.io.skips import Skips
 
 
-class PanFeeds:
+class PanFeeds(Part):
     """The feeds of one folder, read as they are asked for."""
 
     has_handles = has_tags = False

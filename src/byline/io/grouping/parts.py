@@ -1,7 +1,10 @@
 """A corpus is made of parts: PAN folders, posts that were grouped, authors given in Python."""
 
-from collections.abc import Container, Iterator, Sequence
+from collections.abc import Collection, Container, Iterator, Sequence
 from typing import NamedTuple, Protocol
+
+import numpy as np
+from numpy.typing import NDArray
 
 from byline.authors import Author
 from byline.io.skips import NO_TEXT, Skips, faults
@@ -20,11 +23,19 @@ class Name(NamedTuple):
         return cls(author.id, author.handle, author.lang, author.platform)
 
 
+class PostColumns(NamedTuple):
+    """Posts of any authors. `owners` are their numbers in a part. A column other than `texts` may be empty."""
+
+    owners: NDArray[np.int64]
+    texts: Sequence[str]
+    times: Sequence[str | None]
+    links: Sequence[str] = ()  # where the links of each lead, if the export says so beside the text
+    original_ids: Sequence[str] = ()  # of the post that each is a repost of
+
+
 class Part(Protocol):
     has_tags: bool  # its languages are the posts' tags, which the text may overrule
-
-    @property
-    def has_handles(self) -> bool: ...
+    has_handles: bool
 
     def __len__(self) -> int: ...
 
@@ -32,6 +43,15 @@ class Part(Protocol):
 
     def authors(self, wanted: Container[int], skips: Skips) -> Iterator[Author]:
         """New objects for the authors at these positions."""
+
+    def posts(self, wanted: Collection[int], skips: Skips) -> Iterator[PostColumns]:
+        """The posts of the authors at these positions, always in the same order."""
+        for position, author in zip(sorted(wanted), self.authors(wanted, skips), strict=True):
+            yield PostColumns(np.full(len(author.texts), position), author.texts, author.times)
+
+    def owners(self, numbers: Sequence[int]) -> Iterator[Author]:
+        """The authors whom `posts` gave these numbers, which ascend."""
+        return self.authors({*numbers}, Skips())
 
 
 def drop_faulty(author: Author) -> dict[int, str]:

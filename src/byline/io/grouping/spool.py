@@ -19,6 +19,7 @@ from byline.errors import BylineError
 
 RUN_POSTS, RUN_CHARACTERS = 100_000, 16_000_000
 BLOCK = 256  # posts that are stored and fetched together
+_STRETCH = 16 * BLOCK
 _IN_MEMORY = 4_000_000
 
 Cells = dict[str, Sequence[Any]]
@@ -64,23 +65,36 @@ class Spool:
         self._runs.append(_Run(authors[order], offsets))
         self._authors, self._cells, self._characters = [], {}, 0
 
-    def by_author(self, count: int) -> Iterator[Cells]:
-        """The cells of authors 0 to `count`, each in the order in which they came."""
-        sizes = np.zeros(count, np.int64)
+    def by_author(self, wanted: NDArray[np.int64]) -> Iterator[Cells]:
+        """The cells of these authors, whose numbers ascend. Each one's are in the order in which they came."""
+        if not len(wanted):
+            return
+        sizes = np.zeros(wanted[-1] + 1, np.int64)
         for run in self._runs:
-            present, posts = np.unique(run.authors, return_counts=True)
+            present, posts = np.unique(run.authors[run.authors < len(sizes)], return_counts=True)
             sizes[present] += posts
-        ends = np.cumsum(sizes)
-        slice_posts = BLOCK * max(16, 2 * len(self._runs))
+        ends = np.cumsum(sizes)[wanted]
+        starts = ends - sizes[wanted]
+        # A slice ends when it is full, or at a gap so long that a new slice would read fewer blocks.
+        slice_posts, long_gap = BLOCK * max(16, 2 * len(self._runs)), BLOCK * len(self._runs)
+        gaps = np.append(np.flatnonzero(starts[1:] - ends[:-1] > long_gap) + 1, len(wanted))
         first = 0
-        while first < count:
-            stop = max(first + 1, int(np.searchsorted(ends, ends[first] + slice_posts, "right")))
-            cells = self._load(first, stop)
-            at = 0
-            for size in sizes[first:stop].tolist():
-                yield {name: column[at : at + size] for name, column in cells.items()}
-                at += size
+        while first < len(wanted):
+            full = np.searchsorted(ends, ends[first] + slice_posts, "right")
+            stop = min(full, gaps[np.searchsorted(gaps, first, "right")])
+            cells = self._load(wanted[first], wanted[stop - 1] + 1)
+            for start, end in (np.c_[starts[first:stop], ends[first:stop]] - starts[first]).tolist():
+                yield {name: column[start:end] for name, column in cells.items()}
             first = stop
+
+    def as_stored(self) -> Iterator[tuple[NDArray[np.int32], Cells]]:
+        """All the posts with their authors, some thousands at a time. An author's are not together."""
+        for run in self._runs:
+            for start in range(0, len(run.authors), _STRETCH):
+                cells: dict[str, list[Any]] = {}
+                authors = run.authors[start : start + _STRETCH]
+                self._append(cells, 0, run, start, start + len(authors))
+                yield authors, {**cells}
 
     def _load(self, first: int, stop: int) -> Cells:
         cells: dict[str, list[Any]] = {}
@@ -89,21 +103,23 @@ class Spool:
         for run in self._runs:
             start, end = np.searchsorted(run.authors, np.array([first, stop], np.int32)).tolist()
             authors.append(run.authors[start:end])
-            while start < end:
-                number, skipped = divmod(start, BLOCK)
-                taken = min(end - start, BLOCK - skipped)
-                with self._lock:
-                    self._file.seek(run.offsets[number])
-                    block = marshal.loads(self._file.read(run.offsets[number + 1] - run.offsets[number]))
-                _extend(
-                    cells,
-                    size,
-                    {name: part[skipped : skipped + taken] for name, part in block.items()},
-                    taken,
-                )
-                size += taken
-                start += taken
+            size = self._append(cells, size, run, start, end)
         return _taken(cells, np.argsort(np.concatenate(authors), kind="stable").tolist()) if size else {}
+
+    def _append(self, cells: dict[str, list[Any]], size: int, run: _Run, start: int, end: int) -> int:
+        """Add a stretch of a run to cells of this size, and return their new size."""
+        while start < end:
+            number, skipped = divmod(start, BLOCK)
+            taken = min(end - start, BLOCK - skipped)
+            with self._lock:
+                self._file.seek(run.offsets[number])
+                block = marshal.loads(self._file.read(run.offsets[number + 1] - run.offsets[number]))
+            _extend(
+                cells, size, {name: part[skipped : skipped + taken] for name, part in block.items()}, taken
+            )
+            size += taken
+            start += taken
+        return size
 
 
 def _extend(cells: dict[str, list[Any]], size: int, more: Mapping[str, Sequence[Any]], added: int) -> None:

@@ -12,7 +12,7 @@ from byline.io.platforms.layout import Cells, Layout, Platform
 from byline.io.platforms.pages import HOST, Page
 from byline.io.skips import NOT_A_POST
 
-_POST = "app.bsky.feed.post"
+_POST, _REPOST = "app.bsky.feed.post", "app.bsky.feed.repost"
 _ACCOUNT_NEWS = "account.active|account.status|identity.did"
 _LINK = re.compile(r"https?://(?:(?![|,]https?://)[^\s|\"'])+")
 _SHOWN_LINK = re.compile(
@@ -66,6 +66,15 @@ def _amend_table(records: Records, cells: Cells) -> None:
         for text, links in zip(cells["text"], known, strict=True)
     ]
     cells["text"] = _with_cards(texts, cells["card"])
+
+
+def _reposted_uris(records: Records) -> Sequence[str]:
+    """A like has a subject too."""
+    kinds, subjects = (
+        records.fields("collection", "uri"),
+        records.fields("record.subject.uri", "value.subject.uri"),
+    )
+    return [subject if _REPOST in kind else "" for kind, subject in zip(kinds, subjects, strict=True)]
 
 
 def _is_offset(cell: str) -> bool:
@@ -196,4 +205,5 @@ BLUESKY = Platform(
         Page("https://bsky.app/profile/{name}", handle=rf"@?(?P<name>{HOST})(?<!\.invalid)"),
     ],
     aliases=("bsky",),
+    original_id=_reposted_uris,
 )

@@ -83,6 +83,8 @@ class Platform:
     hint: str = ""  # a column that shows somebody's own table to be from here
     pages: Sequence[Page] = ()  # the first that an account has is its link
     aliases: Sequence[str] = ()  # what else a `platform` column may call it, as `plain` spells them
+    links: str = ""  # paths to where a post's links lead, if its text has them only in a short form
+    original_id: Callable[[Records], Sequence[str]] | None = None  # of reposts, where they come with no text
 
 
 def credit_reposts(cells: Cells) -> None:

@@ -113,6 +113,7 @@ REDDIT = Platform(
     {"data": _listing},
     own_words=_without_quotations,
     hint="subreddit",
+    links="url_overridden_by_dest",  # some tools give a comment its thread's `url`
     # `t2_` opens an account's id, which has no page.
     pages=[Page("https://www.reddit.com/user/{name}", handle=r"(?:/?u/|@)?(?!t2_)(?P<name>[\w-]{3,20})")],
 )

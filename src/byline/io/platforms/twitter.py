@@ -280,4 +280,6 @@ TWITTER = Platform(
         Page("https://x.com/{name}", handle=r"@?(?P<name>\w{1,15})"),
     ],
     aliases=("x", "twitterx", "xtwitter"),
+    links="note_tweet.entities.urls extended_tweet.entities.urls entities.urls legacy.entities.urls outlinks "
+    "urls_expanded_url",
 )

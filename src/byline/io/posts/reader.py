@@ -18,6 +18,7 @@ from byline.io.posts.envelopes import Envelopes
 from byline.io.posts.label_columns import label_cells
 from byline.io.posts.named import authors_are_accounts, authors_are_handles, finish_cells
 from byline.io.posts.recognition import columns_used, layouts_of, may_be_known
+from byline.io.posts.references import references_of
 from byline.io.posts.screening import screened
 from byline.io.skips import NO_AUTHOR, NOT_A_POST, NoPosts, Skips
 from byline.io.times import day_orders
@@ -61,8 +62,8 @@ class PostReader:
     def batches(self, pieces: Iterable[Records]) -> Iterator[PostBatch]:
         for piece in pieces:
             for records in self._envelopes.opened(piece):
-                batches = [batch for batch in self._read(records) if batch.lines]
-                yield from sorted(batches, key=lambda batch: batch.lines[0])
+                batches = [batch for batch in self._read(records) if batch.lines or batch.bare_reposts]
+                yield from sorted(batches, key=lambda batch: [*batch.lines[:1]])
         if self._refusal and not self._origin.columns:
             raise self._refusal
 
@@ -129,6 +130,8 @@ class PostReader:
         finish_cells(layout, records, cells, named, origin.name)
         origin.day_first |= day_orders(cells.get("time", ()))
         filled = {role: cells[role] for role in _OPTIONAL_ROLES if any(cells.get(role, ()))}
+        if options.links:
+            filled |= references_of(records, platform)
         fields = records.names if exported else self._fields
         optional = exported and "image" not in named
         batch = PostBatch(

@@ -9,7 +9,17 @@ from byline.io.formats.records import Records, plain
 from byline.io.markup import without_markup
 from byline.io.platforms import PLATFORMS
 from byline.io.platforms.layout import Cells
-from byline.io.skips import ANONYMISED, DELETED, NO_AUTHOR, NO_TEXT, PRIVATE, TOO_LONG, Skips, faults
+from byline.io.skips import (
+    ANONYMISED,
+    DELETED,
+    NO_AUTHOR,
+    NO_TEXT,
+    NOT_A_POST,
+    PRIVATE,
+    TOO_LONG,
+    Skips,
+    faults,
+)
 
 # Mastodon's words and its relatives'. Somebody's own `visibility` column may mean anything else.
 _NOT_PUBLIC = frozenset(("private", "direct", "limited", "followers", "specified"))
@@ -41,7 +51,13 @@ def screened(batch: PostBatch, records: Records, cells: Cells, skips: Skips) -> 
             reason == NO_TEXT and not (batch.exported or row in batch.images or texts[row].strip())
         )
         (skips.bad if is_fault else skips.expected)(reason, batch.origin.at(batch.lines[row]))
-    return batch.take([row for row in range(len(texts)) if row not in left_out]) if left_out else batch
+    if not left_out:
+        return batch
+    kept = batch.take([row for row in range(len(texts)) if row not in left_out])
+    if originals := batch.cells.get("original_id"):
+        rows = [row for row, reason in sorted(left_out.items()) if reason == NOT_A_POST and originals[row]]
+        kept.bare_reposts = batch.take(rows) if rows else None
+    return kept
 
 
 def _left_out(batch: PostBatch, records: Records, cells: Cells) -> dict[int, str]:

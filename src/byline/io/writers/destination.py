@@ -21,9 +21,13 @@ def choose_format(format: str | None, output: Path | None, terminal: bool) -> st
         raise BylineError(
             "`format=` table is for the terminal. Leave out `output=`, or choose another format."
         )
-    if chosen := format or _BY_SUFFIX.get(output.suffix.lower()):
+    return format or table_format(output, ", or give `format=`")
+
+
+def table_format(output: Path, other_advice: str = "") -> str:
+    if chosen := _BY_SUFFIX.get(output.suffix.lower()):
         return chosen
-    raise BylineError(f"{output}: no format has that extension. Use .csv, .jsonl, .parquet or `format=`.")
+    raise BylineError(f"{output}: no format has that extension. Use .csv, .jsonl or .parquet{other_advice}.")
 
 
 def protect_inputs(output: Path, inputs: Collection[str | Path | None]) -> None:

@@ -2,7 +2,9 @@
 
 import csv
 from codecs import getwriter
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import contextmanager
+from functools import partial
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import BinaryIO
@@ -10,7 +12,9 @@ from typing import BinaryIO
 import orjson
 
 from byline.io.cells import guarded
+from byline.io.writers.destination import table_format
 from byline.results import Column, Profile
+from byline.runtime.outputs import replacing_file
 
 _SQL_TYPES = {int: "BIGINT", float: "DOUBLE", str: "VARCHAR"}
 
@@ -36,6 +40,18 @@ STREAMED = {"csv": write_csv, "jsonl": write_jsonl}
 
 def _inert(cell: object) -> object:
     return guarded(cell) if isinstance(cell, str) else cell
+
+
+@contextmanager
+def table_writer(path: Path, format: str | None = None) -> Iterator[Write]:
+    """Claims the file, which appears if the block succeeds. Its extension gives the format, unless that is named."""
+    format = format or table_format(path)
+    with replacing_file(path) as draft:
+        if format == "parquet":
+            yield partial(write_parquet, path=draft)
+        else:
+            with draft.open("wb") as stream:
+                yield partial(STREAMED[format], stream=stream)
 
 
 def write_parquet(profiles: Iterable[Profile], columns: Sequence[Column], path: Path) -> None:

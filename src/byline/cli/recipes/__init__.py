@@ -1,0 +1,1 @@
+"""The options of `byline train` that belong to one recipe."""

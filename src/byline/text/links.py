@@ -1,0 +1,25 @@
+"""The addresses in a text, each in one spelling."""
+
+import re
+
+_LINK = re.compile(
+    r"(?:[hH][tT][tT][pP][sS]?://(?:www\.)?|www\.)([\w.-]+)((?:(?![|,]https?://)[^\s\"<>|\]])*)"
+)
+_TRACKING = re.compile(r"(?<=[?&])(?:utm_\w+|fbclid|gclid|igshid|igsh|mc_[ce]id|ref_src|si)=[^&#]*&?")
+_CLOSING = ".,;:!?&/)}'’”»"
+WRAPPER = "t.co/"  # X gives each account its own such link, wherever that leads
+
+
+def addresses(text: str) -> list[str]:
+    """Without the scheme, `www.` and what tracks the sharer. A link that was cut short or masked is none."""
+    found = []
+    for host, rest in _LINK.findall(text):
+        if "…" in rest or rest.endswith("..."):
+            continue
+        if "?" in rest:
+            rest = _TRACKING.sub("", rest.replace("&amp;", "&")).replace("/?", "?")
+        address = (host.lower() + rest).rstrip(_CLOSING)
+        is_mask = "." not in address or (address.startswith(WRAPPER) and "_" in address)
+        if not is_mask:
+            found.append(address)
+    return found
