@@ -73,7 +73,16 @@ def test_only_the_command_line_names_flags():
 
 
 def test_every_option_in_a_message_is_a_flag_too(capsys):
-    for command in ("predict", "train", "estimate", "review", "report", "serve", "train-images"):
+    for command in (
+        "predict",
+        "train",
+        "estimate",
+        "review",
+        "coordination",
+        "report",
+        "serve",
+        "train-images",
+    ):
         run([command, "--help"])
     helps = capsys.readouterr().out
     sources = " ".join(path.read_text() for _, path, _ in modules())

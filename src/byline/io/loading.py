@@ -45,7 +45,9 @@ class Loader:
         grouped = self._grouped if "_grouped" in vars(self) else None
         if grouped is not None:
             grouped.finish(self._skips)
-        if (walk.paths or self._refusals or self._skips) and not (grouped and grouped.surely_has_posts):
+        if (walk.paths or self._refusals or self._skips) and (
+            grouped is None or not grouped.surely_has_posts
+        ):
             self._check_for_posts(walk.paths)
         self._check_columns(grouped.columns_found if grouped else ())
         return Corpus(

@@ -6,6 +6,7 @@ _LINK = re.compile(
     r"(?:[hH][tT][tT][pP][sS]?://(?:www\.)?|www\.)([\w.-]+)((?:(?![|,]https?://)[^\s\"<>|\]])*)"
 )
 _TRACKING = re.compile(r"(?<=[?&])(?:utm_\w+|fbclid|gclid|igshid|igsh|mc_[ce]id|ref_src|si)=[^&#]*&?")
+_BEFORE_QUERY = re.compile(r"(?<!/)/++\?")
 _CLOSING = ".,;:!?&/)}'’”»"
 WRAPPER = "t.co/"  # X gives each account its own such link, wherever that leads
 
@@ -17,7 +18,7 @@ def addresses(text: str) -> list[str]:
         if "…" in rest or rest.endswith("..."):
             continue
         if "?" in rest:
-            rest = _TRACKING.sub("", rest.replace("&amp;", "&")).replace("/?", "?")
+            rest = _BEFORE_QUERY.sub("?", _TRACKING.sub("", rest.replace("&amp;", "&")))
         address = (host.lower() + rest).rstrip(_CLOSING)
         is_mask = "." not in address or (address.startswith(WRAPPER) and "_" in address)
         if not is_mask:

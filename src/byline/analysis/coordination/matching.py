@@ -18,7 +18,11 @@ CROWD = (
 )
 MOST_AT_ONCE = 1000  # an action with more in its window is matched with none, so the work is linear
 _TOGETHER = (1.0, 0.5, 0.1, 0.02)  # how often a pair that acts together may do so, where it could
-_IN_STEP = 0.75  # of their rare items. A pair that matches on so many needs no other evidence
+# On rare items a pair needs no other evidence than this many matches for each miss. A miss counts in proportion
+# to the item's audience, since the fewer acted on it, the more it says that both did; but in full on a daily habit.
+_IN_STEP = 3
+_RARITIES = (5, 15, CROWD)  # the rarest are also tried alone, so that misses on the others cannot hide a ring
+_HABIT, _POPULAR = len(_RARITIES), len(_RARITIES) + 1
 _FLANKS = (2, 8, 64)  # windows from an action, out to which the rate round it is measured
 _STEEPEST = 4  # how much busier a window is than its flanks, at most, when a post spreads by itself
 _ROUNDING = 1e-3
@@ -152,6 +156,7 @@ def _pairs(
     matched, used = np.zeros(len(weights), np.bool_), np.zeros(moments.posts.max() + 1, np.bool_)
     met, near = np.zeros(len(active)), np.empty(len(active), np.int64)
     matches, rivals = np.empty((len(weights), 3), np.int64), len(np.flatnonzero(active))
+    misses = np.zeros((2, _POPULAR + 1))
     for one in np.flatnonzero(active):
         own, neighbours = order[starts[one] : starts[one + 1]], 0
         for at in own:
@@ -165,7 +170,7 @@ def _pairs(
             if not is_close:
                 continue
             theirs = order[starts[other] : starts[other + 1]]
-            count, misses = _compare(moments, weights, own, theirs, rules.window, used, matches)
+            count = _compare(moments, weights, own, theirs, rules.window, used, matches, misses)
             if count >= rules.least and (
                 rules.keep_chance or _beats_chance(moments, weights, matches[:count], misses, rivals, rules)
             ):
@@ -180,13 +185,21 @@ def _pairs(
 
 @compiled
 def _compare(
-    moments: Moments, weights: Floats, own: Ints, theirs: Ints, window: int, used: Bools, matches: Ints
-) -> tuple[int, tuple[int, int]]:
-    """Fills `matches` with two moments and the tries that they had. A post with several links matches once.
+    moments: Moments,
+    weights: Floats,
+    own: Ints,
+    theirs: Ints,
+    window: int,
+    used: Bools,
+    matches: Ints,
+    misses: Floats,
+) -> int:
+    """Counts the matches of two accounts. A post with several links matches once.
 
-    Returns the count of those; and of the misses, in all and on rare items, where both acted but at other times.
+    `matches` gets two moments and the tries that they had. `misses`, where both acted but at other times, gets
+    their count and their weight by rarity.
     """
-    count = misses = rare_misses = at = other = 0
+    count = at = other = misses[:] = 0
     while at < len(own) and other < len(theirs):
         item = max(moments.items[own[at]], moments.items[theirs[other]])
         at, end = _stretch(moments.items, own, at, item)
@@ -207,10 +220,20 @@ def _compare(
                     matches[count, 0], matches[count, 1], matches[count, 2] = first, second, tries
                     count += 1
         at, other = end, other_end
-        misses, rare_misses = misses + missed, rare_misses + missed * (moments.audiences[item] <= CROWD)
+        rarity = _rarity(moments.audiences[item], tries)
+        misses[0, rarity] += missed
+        misses[1, rarity] += missed * (moments.audiences[item] / CROWD if rarity < _HABIT else 1)
     for at in range(count):
         used[moments.posts[matches[at, 0]]] = used[moments.posts[matches[at, 1]]] = False
-    return count, (misses, rare_misses)
+    return count
+
+
+@compiled
+def _rarity(audience: int, tries: int) -> int:
+    for rarity in range(_HABIT):
+        if audience <= _RARITIES[rarity]:
+            return rarity if tries == 1 else _HABIT
+    return _POPULAR
 
 
 @compiled
@@ -226,20 +249,23 @@ def _stretch(items: Ints, moments: Ints, start: int, item: int) -> tuple[int, in
 
 @compiled
 def _beats_chance(
-    moments: Moments, weights: Floats, matches: Ints, misses: tuple[int, int], rivals: int, rules: Rules
+    moments: Moments, weights: Floats, matches: Ints, misses: Floats, rivals: int, rules: Rules
 ) -> bool:
-    weight, rare, audience = 0.0, 0, 0
+    weight, audience = 0.0, 0
     for at in range(len(matches)):
-        own = moments.audiences[moments.items[matches[at, 0]]]
-        rare, audience = rare + (own <= CROWD), audience + own
         weight += min(weights[matches[at, 0]], weights[matches[at, 1]])
+        audience += moments.audiences[moments.items[matches[at, 0]]]
     if weight < rules.least - _ROUNDING:
         return False
-    if rare >= max(rules.least, _IN_STEP * (rare + misses[1])):
-        return True
+    rare = 0
+    for rarity in range(_POPULAR):
+        for at in range(len(matches)):
+            rare += _rarity(moments.audiences[moments.items[matches[at, 0]]], matches[at, 2]) == rarity
+        if rare >= max(rules.least, _IN_STEP * misses[1, : rarity + 1].sum()):
+            return True
     factor, audience = 0.0, min(audience, rivals)
     for together in _TOGETHER:
-        log = misses[0] * math.log(1 - together + 1e-300)
+        log = misses[0].sum() * math.log(1 - together + 1e-300)
         for at in range(len(matches)):
             log += math.log(together / _chance(moments, matches[at], rules.accounts) + 1 - together)
         factor += math.exp(min(log, 100)) / len(_TOGETHER)

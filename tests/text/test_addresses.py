@@ -1,0 +1,31 @@
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from byline.text.links import addresses
+
+
+@pytest.mark.parametrize(
+    ("text", "found"),
+    [
+        ("see HTTPS://www.Example.org/Tea/.", ["example.org/Tea"]),
+        ("www.example.org, awww.yes and e.g. this", ["example.org"]),
+        ("https://example.org/a?utm_source=x&utm_medium=y", ["example.org/a"]),
+        ("https://example.org/a?si=1&v=2#top", ["example.org/a?v=2#top"]),
+        (
+            "https://a.example/1|https://b.example/2,https://c.example",
+            ["a.example/1", "b.example/2", "c.example"],
+        ),
+        ("['https://a.example/1', 'https://b.example/2']", ["a.example/1", "b.example/2"]),
+        ("cut https://example.org/lo… https://exam… https://t.co/ab...", []),
+        ("masked https://t.co/twitter_link http://url", []),
+    ],
+)
+def test_addresses(text, found):
+    assert addresses(text) == found
+
+
+@given(st.text("abh./?&=:w_ ", max_size=30))
+def test_one_spelling_stays_as_it_is(rest):
+    for address in addresses(f"https://example.org/{rest}")[:1]:
+        assert addresses(f"http://{address}")[0] == address
