@@ -131,14 +131,17 @@ class ReliabilityBin(TypedDict):
     count: float
 
 
-class LengthMetrics(TypedDict):
-    posts: int
-    accuracy: float
+class LengthMetrics(Interval):
+    """A band of feeds. It counts the posts that the trait rests on: for gender, no reposts."""
+
+    posts: int  # the calibration length that they are nearest to
+    fewest: int
+    most: int
     authors: int
 
 
 class Metrics(Interval):
-    """How right the likeliest labels of one trait are."""
+    """How right the likeliest labels of one trait are, among the authors who could be scored."""
 
     authors: int
     accounts: int
@@ -152,15 +155,37 @@ class Metrics(Interval):
     before: NotRequired[Interval]  # of the model that was adapted
     languages: NotRequired[dict[str, "Metrics"]]  # of a head for all languages
     # From `evaluate`:
-    unscored: NotRequired[int]
+    unscored: NotRequired[int]  # labelled authors who are not among `authors`
+    left_out: NotRequired[dict[str, int]]  # those, by reason
+    with_unscored: NotRequired[Interval]  # as PAN counts: they get the commonest label
+    answers: NotRequired[dict[str, dict[str, int]]]  # by true class, then by what `predict` answers
+    flagged: NotRequired[dict[str, "Share"]]  # by true class, those who get the accusation, such as `bot`
     answered: NotRequired[float]  # the share that is not unsure
     accuracy_where_answered: NotRequired[float | None]
     by_length: NotRequired[list[LengthMetrics]]
     three_way: NotRequired[Interval]  # PAN 2019's bot, female or male
 
 
+class NoMetrics(TypedDict):
+    """In place of `Metrics`, where none of the labelled authors could be scored."""
+
+    accuracy: None
+    low: float
+    high: float
+    authors: int
+    macro_f1: None
+    calibration_error: None
+    classes: dict[str, ClassMetrics]
+    confusion: dict[str, dict[str, int]]
+    unscored: int
+    left_out: dict[str, int]
+
+
 Evaluation = dict[str, dict[str, Metrics]]
 """By language, then by trait."""
+
+FullEvaluation = dict[str, dict[str, Metrics | NoMetrics]]
+"""The same, with every language and trait that has labels, whether or not anybody could be scored."""
 
 
 class Share(TypedDict):
@@ -208,6 +233,7 @@ class WeightedPost(TypedDict):
     text: str
     weight: float
     words: list[WeightedWord]
+    copies: NotRequired[int]  # where they are merged: the posts that read the same to the model
 
 
 class DescribedMeasure(TypedDict):

@@ -43,14 +43,15 @@ def normalise(
     texts: Sequence[str], *, keep_handles: bool = False, fold_text: bool = False
 ) -> tuple[Ints, Ints]:
     """The code points of all the normalised texts, and where each text starts. `fold_text` adds `text.folding`."""
-    texts = [text if text.isascii() and "&" not in text else _decoded(text) for text in texts]
+    texts = [text if text.isascii() and "&" not in text else decoded(text) for text in texts]
     # Two blanks let the loop look ahead without checking for the end.
     codes = np.frombuffer("".join([*texts, "  "]).encode("utf-32-le", "surrogatepass"), np.uint32)
     characters.learn(codes)
     return _normalise(codes, starts_of([*map(len, texts)]), KINDS, keep_handles, fold_text)
 
 
-def _decoded(text: str) -> str:
+def decoded(text: str) -> str:
+    """With `&amp;` and the like as the characters that they stand for."""
     for _ in range(3):  # exports escape what the platform had escaped already
         if "&" not in text:
             break
