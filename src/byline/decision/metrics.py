@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from byline.results import Interval, Metrics, ReliabilityBin
+from byline.results import Interval, Metrics, ReliabilityBin, Share
 from byline.runtime.arrays import Bools, Floats, Ints
 
 RESAMPLES = 1000  # leaves 25 draws beyond each end of a 95% interval
@@ -30,6 +30,23 @@ def accuracy_interval(correct: Bools, accounts: Ints) -> Interval:
         "accuracy": float(correct.mean()),
         "low": float(min(low, luck)),
         "high": float(max(high, 1 - luck)),
+    }
+
+
+def binomial_share(marked: Bools, accounts: Ints) -> Share:
+    """The share marked and its Clopper-Pearson interval, with a trial for each account.
+
+    For rare events and small groups, where resampling finds too little doubt.
+    """
+    from scipy.special import betaincinv
+
+    share, trials = float(marked.mean()), len(np.unique(accounts))
+    hits, misses = share * trials, (1 - share) * trials
+    return {
+        "share": share,
+        "low": float(betaincinv(hits, misses + 1, 0.025)) if hits else 0.0,
+        "high": float(betaincinv(hits + 1, misses, 0.975)) if misses else 1.0,
+        "authors": len(marked),
     }
 
 

@@ -14,7 +14,7 @@ from byline.io.intake import Authors, authors_of
 from byline.io.skips import Skips
 from byline.model import Model
 from byline.report.roster import EVIDENCE, Flag, Roster, score_of
-from byline.results import Evaluation, Share
+from byline.results import FullEvaluation, Share
 from byline.runtime import progress
 from byline.scoring.assessment import Assessment
 from byline.scoring.head import ANY_LANGUAGE
@@ -42,7 +42,7 @@ class Summary(TypedDict):
     lengths: dict[str, int]
     languages: dict[str, int]
     skipped: dict[str, dict[str, int | list[str]]]
-    evaluation: Evaluation
+    evaluation: FullEvaluation
     trained_on: int
     unlike: list[str]  # the traits in which the authors are unlike the training data
     model: dict[str, str | float | list[str]]
@@ -208,7 +208,7 @@ def _reasons(left_out: dict[str, int], problems: set[str]) -> dict[str, int]:
     return dict(reasons.most_common())
 
 
-def _evaluation(model: Model, labelled: list[Assessment]) -> Evaluation:
+def _evaluation(model: Model, labelled: list[Assessment]) -> FullEvaluation:
     try:
         return evaluate_from(model, labelled) if labelled else {}
     except BylineError as error:  # a column called `type` need not hold labels
