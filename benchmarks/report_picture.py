@@ -4,12 +4,11 @@ The model is trained on another draw of the same population: no real model knows
 """
 
 import random
-import shutil
+import tempfile
 from pathlib import Path
 
-from playwright.sync_api import sync_playwright
-
 import byline
+from benchmarks.browsers import launch, resize
 from byline.report import render, summarise
 
 PICTURE = Path(__file__).parent.parent / "docs" / "images" / "report.png"
@@ -72,12 +71,12 @@ def main():
     html = render(
         summarise(model, list(population(2400, 0.14, seed=0)), evidence=0), "A made-up town's timeline"
     )
-    with sync_playwright() as playwright:
-        browser = playwright.chromium.launch(executable_path=shutil.which("chromium"))
-        page = browser.new_page(viewport={"width": 1120, "height": 800}, device_scale_factor=1.5)
-        page.set_content(html)
-        height = page.locator("#limits").bounding_box()["y"] - 8
-        page.screenshot(path=PICTURE, full_page=True, clip={"x": 0, "y": 0, "width": 1120, "height": height})
+    with launch("chromium") as browser, tempfile.TemporaryDirectory() as folder:
+        (page := Path(folder, "report.html")).write_text(html, "utf-8")
+        resize(browser, 1120, 2000)
+        browser.get(page.as_uri())
+        resize(browser, 1120, round(browser.find_element("id", "limits").rect["y"]) - 8, scale=1.5)
+        browser.save_screenshot(PICTURE)
 
 
 if __name__ == "__main__":

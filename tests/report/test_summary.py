@@ -1,12 +1,15 @@
 import json
 from dataclasses import replace
+from pathlib import Path
 
+import numpy as np
 import pytest
 from made_up import made_up_authors
 
 import byline
 from byline.cli import run
 from byline.report import render, summarise
+from byline.report.roster import Roster
 
 AUTHORS = made_up_authors(24, seed=4)
 
@@ -78,3 +81,34 @@ def test_the_command_writes_a_page_fit_to_share(small_model, tmp_path):
         page = (tmp_path / "page.html").read_text()
         assert [word in page for word in private] == [not options] * 4 and "not JSON" in page
     assert run([*command, str(posts)]) == 2
+
+
+def test_a_repeated_post_is_shown_once_with_its_count(small_model):
+    copies = [f"Vacancy 7: engineer &amp; analyst https://example.org/{at}" for at in range(12)]
+    bot = replace(AUTHORS[0], texts=[*copies, *AUTHORS[0].texts[:8]])
+    [found] = summarise(small_model, [bot])["roster"]["evidence"].values()
+    assert [(text, copies) for (text, _), _, _, copies in found["posts"][0] if "analyst h" in text] == [
+        ("Vacancy 7: engineer & analyst https://example.org/0", 12)
+    ]
+
+
+def test_the_evidence_has_the_queues_reasons_and_the_authors_threshold():
+    model, authors = byline.load(), byline.read(Path(__file__).parents[2] / "examples" / "posts.csv")
+    summary, [queued] = summarise(model, authors), byline.review(model, authors, top=1)
+    [found] = summary["roster"]["evidence"].values()
+    assert found["reasons"][0][:-1] == queued["reasons"].partition(";")[0]
+    head = model.head("en", "type")
+    assert found["threshold"] == round(head.thresholds_for(np.array([queued["posts"]]), model.rates)[0, 0], 3)
+    assert f"{found['threshold']:.3f}" in render(summary).partition('id="authors"')[2].partition("<table")[0]
+
+
+def test_a_note_on_a_hidden_trait_is_not_shown_beside_another(small_model):
+    [one] = small_model.assess([AUTHORS[1]])
+    one = replace(one, doubts={"gender": "unlike"}, notes=["unlike", "scored on a sample"])
+    for traits, note in [
+        (["type"], "scored on a sample"),
+        (["type", "gender"], "unlike; scored on a sample"),
+    ]:
+        roster = Roster(small_model, {trait: small_model.classes(trait) for trait in traits}, None, 0)
+        roster.add(one)
+        assert roster.summary(1)["rows"][0][4] == note

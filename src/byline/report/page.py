@@ -7,9 +7,14 @@ from pathlib import Path
 
 import jinja2
 
+from byline.report import figures
+from byline.report.posts import shown
 from byline.report.summary import Summary
+from byline.scoring.population import LEAST_AUTHORS
+from byline.text.plurals import counted
 
 _TEMPLATES = Path(__file__).with_name("templates")
+_SCRIPTS = ("common.js", "search.js", "evidence.js", "roster.js")  # one script, in this order
 
 
 def render(summary: Summary, title: str = "Author profiles") -> str:
@@ -28,6 +33,17 @@ def render(summary: Summary, title: str = "Author profiles") -> str:
     >>> "Our sample" in render(summary, "Our sample")
     True
     """
+    style = (_TEMPLATES / "report.css").read_text("utf-8")
+    script = "".join((_TEMPLATES / "scripts" / name).read_text("utf-8") for name in _SCRIPTS)
+    digest = b64encode(hashlib.sha256(script.encode()).digest()).decode()
+    page = templates().get_template("report.html")
+    return page.render(
+        summary, title=title, version=version("byline"), style=style, script=script, script_digest=digest
+    )
+
+
+def templates() -> jinja2.Environment:
+    """The templates, with the filters that `macros.html` rests on."""
     environment = jinja2.Environment(
         loader=jinja2.FileSystemLoader(_TEMPLATES),
         autoescape=True,
@@ -35,10 +51,13 @@ def render(summary: Summary, title: str = "Author profiles") -> str:
         trim_blocks=True,
         lstrip_blocks=True,
     )
-    environment.filters |= {"count": "{:,}".format, "percent": "{:.1%}".format}
+    environment.filters |= {
+        "count": "{:,}".format,
+        "counted": counted,
+        "extent": figures.extent,
+        "percent": figures.percent,
+        "shown": shown,
+    }
+    environment.globals |= {"span": figures.span, "FEW": LEAST_AUTHORS}
     environment.policies["json.dumps_kwargs"] = {"ensure_ascii": False, "separators": (",", ":")}
-    style, script = ((_TEMPLATES / name).read_text("utf-8") for name in ("report.css", "roster.js"))
-    digest = b64encode(hashlib.sha256(script.encode()).digest()).decode()
-    return environment.get_template("report.html").render(
-        summary, title=title, version=version("byline"), style=style, script=script, script_digest=digest
-    )
+    return environment

@@ -1,91 +1,102 @@
 """The author table, and the evidence for the authors flagged."""
 
 import heapq
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from dataclasses import replace
 from typing import Any
 
 from byline.analysis.evidence import explain_trait
+from byline.analysis.reasons import listed_reasons
 from byline.errors import BylineError
 from byline.model import Model
-from byline.results import Column, WeightedPost
+from byline.report.flags import Flags
+from byline.report.posts import shown
+from byline.report.tally import score_of
+from byline.results import WeightedPost
 from byline.runtime import progress
 from byline.runtime.parallel import ordered_map
 from byline.scoring.assessment import Assessment
 
-Flag = tuple[str, str]  # a trait and one of its classes
-
 EVIDENCE = 5000  # flagged authors; at about 2 kB each, the page still opens at once
-_TOP = 4  # measures, and posts each way
-_VOTES = 10
-_EXCERPT = 500
-
-
-def score_of(one: Assessment, trait: str, classes: Sequence[str]) -> float | None:
-    """The highest probability that the profile gives to any of these classes."""
-    stated: list[Any] = [one.profile[Column.probability(trait, name).name] for name in classes]
-    return max((value for value in stated if value is not None), default=None)
+_POSTS, _MEASURES, _VOTES = 3, 4, 10  # posts each way
+_MEASURES_FOR_REASONS = 30  # the weightiest; most are not ones that a reader can check
 
 
 class Roster:
     """`plotted` has the traits to list, each with the classes whose probability stands beside its answer."""
 
     def __init__(
-        self, model: Model, plotted: Mapping[str, list[str]], flag: Flag | None, evidence: int
+        self, model: Model, plotted: Mapping[str, list[str]], flags: Flags | None, evidence: int
     ) -> None:
         if evidence < 0:
             raise BylineError(f"`evidence=` must be 0 or more, not {evidence}.")
-        self._model, self._plotted, self._flag, self._evidence = model, plotted, flag, evidence
+        self._model, self._plotted, self._flags, self._evidence = model, plotted, flags, evidence
         self._hidden = [
             name for name in model.traits() if model.trait(name).sensitive and name not in plotted
         ]
         self._rows: list[list[Any]] = []
-        self._strongest: list[tuple[float | None, int, str, Assessment]] = []
+        self._strongest: list[tuple[float | None, int, Assessment]] = []
 
     def add(self, one: Assessment) -> None:
-        author, profile = one.author, one.profile
-        notes = [note for note in dict.fromkeys(one.notes) if not any(map(note.__contains__, self._hidden))]
-        row = [author.id, author.handle, author.lang, profile["posts"], "; ".join(notes) or None]
+        author, flags = one.author, self._flags
+        row = [author.id, author.handle, author.lang, one.profile["posts"], self._note(one)]
         for trait, classes in self._plotted.items():
             score = score_of(one, trait, classes)
-            row += [profile[trait], score]
-            if (trait, profile[trait]) == self._flag:
+            row += [one.profile[trait], score]
+            if flags and trait == flags.trait and flags.has(one):
                 keep = heapq.heappush if len(self._strongest) < self._evidence else heapq.heappushpop
                 keep(
                     self._strongest,
-                    (score, -len(self._rows), trait, replace(one, author=self._model.capped(author))),
+                    (score, -len(self._rows), replace(one, author=self._model.capped(author))),
                 )
         self._rows.append(row)
 
     def summary(self, workers: int | None) -> dict[str, Any]:
         """A row is id, handle, language, posts, note, then each trait's answer and probability."""
-        found = ordered_map(lambda flagged: self._explained(flagged[3], flagged[2]), self._strongest, workers)
-        tracked = progress.track(found, "Gathering evidence", len(self._strongest))
-        evidence = dict(zip((str(-row) for _, row, _, _ in self._strongest), tracked, strict=True))
+        evidence = {}
+        if flags := self._flags:
+            found = ordered_map(
+                lambda kept: _explained(self._model, kept[2], flags), self._strongest, workers
+            )
+            tracked = progress.track(found, "Gathering evidence", len(self._strongest))
+            evidence = dict(zip((str(-row) for _, row, _ in self._strongest), tracked, strict=True))
         return {"traits": [*self._plotted], "rows": self._rows, "evidence": evidence}
 
-    def _explained(self, one: Assessment, trait: str) -> dict[str, Any]:
-        found = explain_trait(self._model, one, trait, _TOP)
-        parts = {**found["totals"], **found["members"], "starting point": found["constant"]}
-        votes = heapq.nlargest(_VOTES, found["votes"], key=lambda vote: vote["probability"])
-        return {
-            "toward": found["toward"],
-            "against": found["against"],
-            "typical_of": found["typical_of"],
-            "parts": {name: round(weight, 2) for name, weight in parts.items() if weight},
-            "posts": [[*map(_post, found["posts"][side])] for side in ("toward", "against")],
-            "measures": [
-                [one["sentence"], one["typical"], round(one["weight"], 2)] for one in found["measures"]
-            ],
-            "votes": [
-                [_cut(one["item"]), round(one["probability"], 2), one["member"], one["used"]] for one in votes
-            ],
-        }
+    def _note(self, one: Assessment) -> str | None:
+        """Less what is about a hidden trait alone, which would seem to be about those in the table."""
+        notes = [note for note in dict.fromkeys(one.notes) if not any(map(note.__contains__, self._hidden))]
+        if notes:
+            causes = [*one.gaps.items(), *one.doubts.items()]
+            listed = {cause for trait, cause in causes if trait in self._plotted}
+            unlisted = {cause for _, cause in causes} - listed
+            notes = [note for note in notes if note not in unlisted]
+        return "; ".join(notes) or None
+
+
+def _explained(model: Model, one: Assessment, flags: Flags) -> dict[str, Any]:
+    found = explain_trait(model, one, flags.trait, _POSTS, measures=_MEASURES_FOR_REASONS, merge_copies=True)
+    parts = {**found["totals"], **found["members"], "starting point": found["constant"]}
+    votes = heapq.nlargest(_VOTES, found["votes"], key=lambda vote: vote["probability"])
+    return {
+        "toward": found["toward"],
+        "against": found["against"],
+        "typical_of": found["typical_of"],
+        "threshold": round(flags.threshold(one), 3),
+        "reasons": listed_reasons(found, one.author.texts),
+        "parts": {name: round(weight, 2) for name, weight in parts.items() if weight},
+        "posts": [[*map(_post, found["posts"][side])] for side in ("toward", "against")],
+        "measures": [
+            [measure["sentence"], measure["typical"], round(measure["weight"], 2)]
+            for measure in found["measures"][:_MEASURES]
+        ],
+        "votes": [
+            [[*shown(vote["item"])], round(vote["probability"], 3), vote["member"], vote["used"]]
+            for vote in votes
+        ],
+    }
 
 
 def _post(post: WeightedPost) -> list[Any]:
-    return [_cut(post["text"]), round(post["weight"], 3), [_cut(word["word"]) for word in post["words"]]]
-
-
-def _cut(text: str) -> str:
-    return text if len(text) <= _EXCERPT else text[:_EXCERPT] + "…"
+    text, direction = shown(post["text"])
+    words = [word["word"] for word in post["words"] if len(word["word"]) <= len(text)]
+    return [[text, direction], round(post["weight"], 3), words, post["copies"]]

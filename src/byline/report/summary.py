@@ -1,9 +1,6 @@
 """All that a report says, from one pass over the authors, as values ready for JSON."""
 
-from bisect import bisect_right
-from collections import Counter
 from collections.abc import Sequence, Sized
-from dataclasses import replace
 from typing import Any, TypedDict
 
 from byline.analysis.estimation import estimate_from, traits_for
@@ -13,7 +10,10 @@ from byline.io import Corpus
 from byline.io.intake import Authors, authors_of
 from byline.io.skips import Skips
 from byline.model import Model
-from byline.report.roster import EVIDENCE, Flag, Roster, score_of
+from byline.report import privacy
+from byline.report.flags import Flag, Flags, chosen_flag
+from byline.report.roster import EVIDENCE, Roster
+from byline.report.tally import Tally
 from byline.results import FullEvaluation, Share
 from byline.runtime import progress
 from byline.scoring.assessment import Assessment
@@ -21,23 +21,25 @@ from byline.scoring.head import ANY_LANGUAGE
 from byline.scoring.population import unlike_notice
 from byline.traits import UNSURE
 
-_SCORE_BINS = 20
-_LENGTHS = {0: "0", 1: "1", 2: "2–4", 5: "5–9", 10: "10–19", 20: "20–49", 50: "50–99", 100: "100+"}
-_LENGTH_STARTS = [*_LENGTHS]
+_NAMED_STRAYS = 5  # labels that the model lacks; each is a row of a table
 
 
 class TraitSummary(TypedDict):
     shares: dict[str, Share]
     left_out: dict[str, int]
     answers: dict[str, int]
+    own_words_only: bool  # whether reposts do not count
     scores_of: str
     scores: list[int]  # a histogram of that class's probability
 
 
 class Summary(TypedDict):
     authors: int
+    unlabelled: int  # other authors of the input, whom `truth=` left out
     posts: int
-    flag: dict[str, str | int] | None  # the trait, the class, and how many authors have it
+    flag: (
+        dict[str, Any] | None
+    )  # the trait and class, how many have it, of how many checked, and the thresholds
     traits: dict[str, TraitSummary]
     lengths: dict[str, int]
     languages: dict[str, int]
@@ -89,15 +91,20 @@ def summarise(
     """
     traits, authors = model.traits(traits), authors_of(authors)
     listed = [trait for trait in traits if gender_per_author or not model.trait(trait).sensitive]
-    flag = _checked(flag, model, traits, listed)
+    flag, rates = chosen_flag(flag, model, traits, listed), model.rates.changed(false_flag_rate, None)
     plotted = {trait: _plotted(model, trait, flag) for trait in traits}
-    roster = None if shareable else Roster(model, {trait: plotted[trait] for trait in listed}, flag, evidence)
-    tally = _Tally(model, plotted)
+    tally, flags = Tally(model, plotted), Flags(model, flag, rates) if flag else None
+    roster = (
+        None if shareable else Roster(model, {trait: plotted[trait] for trait in listed}, flags, evidence)
+    )
+    counters = [counter for counter in (tally, flags, roster) if counter]
 
     def noted(one: Assessment) -> Assessment:
-        tally.add(one)
-        if roster:
-            roster.add(one)
+        one = privacy.without_file(one)
+        if shareable:
+            one = privacy.without_odd_language(one, model.languages)
+        for counter in counters:
+            counter.add(one)
         return one
 
     def covered(lang: str) -> bool:
@@ -110,86 +117,47 @@ def summarise(
     estimates = estimate_from(model, map(noted, tracked), traits=traits)
     if estimates.unlike:
         warn(unlike_notice(estimates.unlike))
-    skipped = authors.skipped if isinstance(authors, Corpus) else Skips()
+    skipped, unlabelled = (
+        (authors.skipped, authors.unlabelled) if isinstance(authors, Corpus) else (Skips(), 0)
+    )
+    heads = [head for trait in traits for head in model.heads(trait).values()]
     return {
         "authors": estimates["authors"],
+        "unlabelled": unlabelled,
         "posts": tally.posts,
-        "flag": {"trait": flag[0], "class": flag[1], "authors": tally.answers[flag[0]][flag[1]]}
-        if flag
-        else None,
+        "flag": flags.summary() if flags else None,
         "traits": {
             trait: {
                 "shares": estimates[trait],
-                "left_out": _reasons(estimates["left_out"][trait], tally.problems),
+                "left_out": estimates["left_out"][trait],
                 "answers": {name: tally.answers[trait][name] for name in (*model.classes(trait), UNSURE)},
+                "own_words_only": model.trait(trait).own_words_only,
                 "scores_of": plotted[trait][0] if len(plotted[trait]) == 1 else "the likeliest class",
                 "scores": tally.scores[trait],
             }
             for trait in traits
         },
-        "lengths": dict(zip(_LENGTHS.values(), tally.lengths, strict=True)),
+        "lengths": tally.lengths,
         "languages": dict(tally.languages.most_common()),
         "skipped": {
-            reason: {"count": count, "places": [] if shareable else skipped.examples[reason]}
+            reason: {
+                "count": count,
+                "places": [] if shareable else privacy.without_folders(skipped.examples[reason]),
+            }
             for reason, count in skipped.items()
         },
         "unlike": estimates.unlike,
-        "evaluation": _evaluation(model, tally.labelled),
+        "evaluation": _evaluation(model, tally.labelled, 0 if shareable else _NAMED_STRAYS),
         "trained_on": len({*model.trained_on.tolist()} & {one.fingerprint for one in tally.labelled} - {0}),
         "model": {
             "recipe": model.about["recipe"],
             "languages": sorted({*model.languages} - {ANY_LANGUAGE} | {*filter(covered, tally.languages)}),
-            "false_flag_rate": _false_flag_rate(model, traits, false_flag_rate),
+            # A small model may show a looser rate than its default.
+            "false_flag_rate": max(head.cuts(rates).false_flag for head in heads),
             "limits": model.limits(),
         },
         "roster": roster.summary(workers) if roster else None,
     }
-
-
-class _Tally:
-    def __init__(self, model: Model, plotted: dict[str, list[str]]) -> None:
-        self._model, self._plotted = model, plotted
-        self.posts = 0
-        self.lengths = [0] * len(_LENGTHS)
-        self.languages: Counter[str] = Counter()
-        self.problems: set[str] = set()
-        self.labelled: list[Assessment] = []
-        self.answers: dict[str, Counter[Any]] = {trait: Counter() for trait in plotted}
-        self.scores = {trait: [0] * _SCORE_BINS for trait in plotted}
-
-    def add(self, one: Assessment) -> None:
-        author = one.author
-        self.posts += len(author.texts)
-        self.lengths[bisect_right(_LENGTH_STARTS, len(author.texts)) - 1] += 1
-        self.languages[author.lang or "unknown"] += 1
-        if author.problem:
-            self.problems.add(author.problem)
-        if not self.answers.keys().isdisjoint(author.labels):
-            self.labelled.append(replace(one, author=self._model.capped(author)))
-        for trait, answers in self.answers.items():
-            answers[one.profile[trait]] += 1
-            if (score := score_of(one, trait, self._plotted[trait])) is not None:
-                self.scores[trait][min(int(score * _SCORE_BINS), _SCORE_BINS - 1)] += 1
-
-
-def _false_flag_rate(model: Model, traits: Sequence[str], asked: float | None) -> float:
-    """A small model may show a looser one than its default."""
-    rates = model.rates.changed(asked, None)
-    return max(head.cuts(rates).false_flag for trait in traits for head in model.heads(trait).values())
-
-
-def _checked(flag: Flag | None, model: Model, traits: Sequence[str], listed: Sequence[str]) -> Flag | None:
-    if flag is None:
-        accusing = (trait for trait in map(model.trait, listed) if trait.accusation_index is not None)
-        return next(((trait.name, trait.accusation) for trait in accusing), None)
-    if flag[0] in traits and flag[0] not in listed:
-        raise BylineError(
-            f"Flagging {flag[0]} shows each author's {flag[0]}. Ask for that with `gender_per_author=`."
-        )
-    choices = [(trait, name) for trait in listed for name in model.classes(trait)]
-    if flag not in choices:
-        raise BylineError(f"`flag=` is one of {', '.join(map('='.join, choices))}, not {'='.join(flag)}.")
-    return flag
 
 
 def _plotted(model: Model, trait: str, flag: Flag | None) -> list[str]:
@@ -200,17 +168,9 @@ def _plotted(model: Model, trait: str, flag: Flag | None) -> list[str]:
     return classes[:1] if len(classes) == 2 else classes
 
 
-def _reasons(left_out: dict[str, int], problems: set[str]) -> dict[str, int]:
-    """An unreadable feed's own reason may name its file, and so its author."""
-    reasons: Counter[str] = Counter()
-    for reason, count in left_out.items():
-        reasons["the feed could not be read" if reason in problems else reason] += count
-    return dict(reasons.most_common())
-
-
-def _evaluation(model: Model, labelled: list[Assessment]) -> FullEvaluation:
+def _evaluation(model: Model, labelled: list[Assessment], named_strays: int) -> FullEvaluation:
     try:
-        return evaluate_from(model, labelled) if labelled else {}
+        return evaluate_from(model, labelled, named_strays)
     except BylineError as error:  # a column called `type` need not hold labels
         warn(f"The report leaves the labels out. {error}")
         return {}

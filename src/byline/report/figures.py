@@ -1,0 +1,23 @@
+"""Numbers as the page writes them. Rounding never makes one look surer than it is."""
+
+import math
+
+_WIDE = 0.1  # an interval past this needs no decimals
+
+
+def percent(share: float) -> str:
+    if 0 < share < 0.001:
+        return "under 0.1%"
+    return "over 99.9%" if 0.999 < share < 1 else f"{share:.1%}".replace(".0%", "%")
+
+
+def span(low: float, high: float) -> str:
+    """An interval, rounded outwards."""
+    steps = 1 if high - low > _WIDE else 10
+    ends = math.floor(round(100 * steps * low, 6)), math.ceil(round(100 * steps * high, 6))
+    return " to ".join(f"{end / steps:g}%" for end in ends)
+
+
+def extent(share: float) -> str:
+    """For CSS."""
+    return f"{share:.1%}"
