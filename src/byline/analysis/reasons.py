@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Iterator, Sequence
-from functools import cache, lru_cache
+from functools import lru_cache
 from itertools import islice
 
 import regex
@@ -110,6 +110,7 @@ def _topics(sentence: str) -> list[str]:
     return [name for name, pattern in _TOPICS.items() if pattern.search(sentence)]
 
 
+@lru_cache(_REMEMBERED)
 def _stands_out(sentence: str, typical: str) -> bool:
     """Trees give weight even to a figure that is much like everybody's, which would persuade nobody."""
     own, usual = _FIGURE.search(sentence), _FIGURE.search(typical)
@@ -131,20 +132,20 @@ def _plainly(sentence: str) -> str:
 
 def _habits(posts: Sequence[WeightedPost], texts: Sequence[str]) -> list[str]:
     """The weightiest of the words that recur. A word's weight in one post says little."""
-    least = math.ceil(max(_HABIT * len(texts), 2))
+    least, everything = math.ceil(max(_HABIT * len(texts), 2)), "\n".join(texts)
 
-    @cache
     def recurs(word: str) -> bool:
-        holding = [text for text in texts if word in text]  # far quicker than finding every post's words
-        whole = (text for text in holding if word in _WORD.findall(text))
-        return len(holding) >= least and len([*islice(whole, least)]) == least
+        """Counting its letters first spares splitting the posts for most words."""
+        holding = (text for text in texts if word in text and word in _WORD.findall(text))
+        return everything.count(word) >= least and len([*islice(holding, least)]) == least
 
     weights: dict[str, float] = {}
     for found in (found for post in posts for found in post["words"]):
         word = max(_WORD.findall(found["word"]), key=len, default="")
-        if sum(map(str.isalpha, word)) >= _SHORTEST_WORD and recurs(word):
+        if sum(map(str.isalpha, word)) >= _SHORTEST_WORD:
             weights[word] = weights.get(word, 0) + found["weight"]
-    return sorted(weights, key=lambda word: (-round(weights[word], 9), word))[:_WORDS]
+    weightiest = sorted(weights, key=lambda word: (-round(weights[word], 9), word))
+    return [*islice(filter(recurs, weightiest), _WORDS)]
 
 
 def _listed(items: Sequence[str]) -> str:

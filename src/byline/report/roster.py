@@ -19,7 +19,7 @@ from byline.scoring.assessment import Assessment
 
 EVIDENCE = 5000  # flagged authors; at about 2 kB each, the page still opens at once
 _POSTS, _MEASURES, _VOTES = 3, 4, 10  # posts each way
-_MEASURES_FOR_REASONS = 30  # the weightiest; most are not ones that a reader can check
+_MEASURES_FOR_REASONS = 20  # the weightiest; most are not ones that a reader can check
 
 
 class Roster:
