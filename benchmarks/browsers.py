@@ -33,10 +33,9 @@ def launch(name):
     return webdriver.Chrome(options, webdriver.ChromeService(driver_path))
 
 
-def resize(browser, width, height, scale=1):
+def resize(browser, width, height):
     """The viewport, since a window cannot be as narrow as a phone."""
     browser.browsing_context.set_viewport(
         context=browser.current_window_handle,
         viewport={"width": width, "height": height},
-        device_pixel_ratio=scale,
     )

@@ -75,7 +75,7 @@ def main():
         (page := Path(folder, "report.html")).write_text(html, "utf-8")
         resize(browser, 1120, 2000)
         browser.get(page.as_uri())
-        resize(browser, 1120, round(browser.find_element("id", "limits").rect["y"]) - 8, scale=1.5)
+        resize(browser, 1120, round(browser.find_element("id", "limits").rect["y"]) - 8)
         browser.save_screenshot(PICTURE)
 
 

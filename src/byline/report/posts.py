@@ -20,7 +20,7 @@ _LEFT_TO_RIGHT_ISOLATE = "\u2066\\g<0>\u2069"
 
 class Shown(NamedTuple):
     text: str
-    direction: str  # for `dir=`
+    direction: str  # as HTML's dir attribute has it
 
 
 def shown(text: str) -> Shown:
