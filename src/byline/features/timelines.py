@@ -5,6 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from byline.authors import Author
+from byline.io.times import as_seconds
 from byline.runtime.arrays import Ints
 
 NO_TIMES: Ints = np.empty(0, np.int64)
@@ -26,8 +27,3 @@ def timelines_of(authors: Sequence[Author]) -> list[Ints]:
         else NO_TIMES
         for author in authors
     ]
-
-
-def as_seconds(times: list[str]) -> Ints:
-    """Times are as the readers write them: 2024-03-05T10:00:00Z. NumPy wants them without the Z."""
-    return np.array(times, "S19").astype("datetime64[s]").astype(np.int64)

@@ -4,8 +4,12 @@ import re
 from collections.abc import Sequence
 from contextlib import suppress
 from datetime import UTC, datetime, timedelta
+from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
+
+NO_TIME = np.iinfo(np.int64).min
 
 _NUMBER = re.compile(r"\d+(?:\.\d*)?(?:[eE]\+?\d+)?", re.ASCII)
 _COMPACT = re.compile(r"((?:19|20)\d\d[01]\d[0-3]\d)([0-2]\d[0-5]\d(?:[0-5]\d)?)?", re.ASCII)
@@ -40,11 +44,27 @@ def as_times(cells: Sequence[str]) -> list[str | None]:
         with suppress(ValueError):
             if all(map(datetime.fromisoformat, cells)):
                 return [*cells]
-    if len(cells) >= _MANY and {*map(len, cells)} == {10} and whole.isascii() and whole.isdecimal():
-        seconds = np.array(cells, "S10").astype(np.int64)
-        if seconds.min() >= _FIRST_SECOND and seconds.max() < _LAST_SECOND:
-            return np.datetime_as_string(seconds.astype("datetime64[s]"), timezone="UTC").tolist()
+    if (seconds := counted_seconds(cells)) is not None:
+        return from_seconds(seconds)
     return [*map(as_time, cells)]
+
+
+def counted_seconds(cells: Sequence[str]) -> NDArray[np.int64] | None:
+    """The cells as numbers, if they are many and all Unix times in whole seconds."""
+    if len(cells) < _MANY or {*map(len, cells)} != {10} or not (whole := "".join(cells).encode()).isdigit():
+        return None
+    seconds = (np.frombuffer(whole, np.uint8).reshape(-1, 10) - ord("0")) @ 10 ** np.arange(9, -1, -1)
+    return seconds if seconds.min() >= _FIRST_SECOND and seconds.max() < _LAST_SECOND else None
+
+
+def as_seconds(times: Sequence[str | None]) -> NDArray[np.int64]:
+    """From times as `as_time` writes them, which NumPy wants without the Z. A missing one is NO_TIME."""
+    filled: Sequence[str | None] = times if all(times) else [time or "" for time in times]
+    return np.array(filled, "S19").astype("datetime64[s]").astype(np.int64)
+
+
+def from_seconds(seconds: NDArray[np.int64]) -> list[Any]:
+    return np.datetime_as_string(seconds.astype("datetime64[s]"), timezone="UTC").tolist()
 
 
 def day_orders(cells: Sequence[str]) -> set[bool]:

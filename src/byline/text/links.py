@@ -1,9 +1,11 @@
 """The addresses in a text, each in one spelling."""
 
 import re
+from functools import lru_cache
+from itertools import starmap
 
 _LINK = re.compile(
-    r"(?:[hH][tT][tT][pP][sS]?://(?:www\.)?|www\.)([\w.-]+)((?:(?![|,]https?://)[^\s\"<>|\]])*)"
+    r"(?:[hH][tT][tT][pP][sS]?://(?:www\.)?|www\.)([\w.-]+)((?:[^\s\"<>|\],]++|,(?!https?://))*+)"
 )
 _TRACKING = re.compile(r"(?<=[?&])(?:utm_\w+|fbclid|gclid|igshid|igsh|mc_[ce]id|ref_src|si)=[^&#]*&?")
 _BEFORE_QUERY = re.compile(r"(?<!/)/++\?")
@@ -13,14 +15,15 @@ WRAPPER = "t.co/"  # X gives each account its own such link, wherever that leads
 
 def addresses(text: str) -> list[str]:
     """Without the scheme, `www.` and what tracks the sharer. A link that was cut short or masked is none."""
-    found = []
-    for host, rest in _LINK.findall(text):
-        if "…" in rest or rest.endswith("..."):
-            continue
-        if "?" in rest:
-            rest = _BEFORE_QUERY.sub("?", _TRACKING.sub("", rest.replace("&amp;", "&")))
-        address = (host.lower() + rest).rstrip(_CLOSING)
-        is_mask = "." not in address or (address.startswith(WRAPPER) and "_" in address)
-        if not is_mask:
-            found.append(address)
-    return found
+    return [*filter(None, starmap(_spelled, _LINK.findall(text)))]
+
+
+@lru_cache(1 << 16)
+def _spelled(host: str, rest: str) -> str:
+    if "…" in rest or rest.endswith("..."):
+        return ""
+    if "?" in rest:
+        rest = _BEFORE_QUERY.sub("?", _TRACKING.sub("", rest.replace("&amp;", "&")))
+    address = (host.lower() + rest).rstrip(_CLOSING)
+    is_mask = "." not in address or (address.startswith(WRAPPER) and "_" in address)
+    return "" if is_mask else address

@@ -6,8 +6,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from byline.features.timelines import as_seconds
 from byline.io.grouping.parts import PostColumns
+from byline.io.times import NO_TIME
 from byline.runtime.arrays import Bools, Ints, compiled
 from byline.runtime.parallel import ordered_map
 from byline.text import characters
@@ -35,8 +35,7 @@ class Timeline(NamedTuple):
     """All posts, by number, and their actions by signal."""
 
     owners: Ints
-    seconds: Ints
-    timed: Bools
+    seconds: Ints  # or NO_TIME
     actions: dict[str, Actions]
 
 
@@ -48,20 +47,20 @@ def timeline_of(posts: Iterable[PostColumns], with_greetings: bool, workers: int
         own = [part.actions.pop(signal) for part in parts]
         numbers = [one.posts + first for one, first in zip(own, firsts, strict=True)]
         actions[signal] = Actions(np.concatenate(numbers), np.concatenate([one.items for one in own]))
-    owners, seconds, timed = (np.concatenate([part[column] for part in parts]) for column in range(3))
-    return Timeline(owners, seconds, timed, actions)
+    owners, seconds = (np.concatenate([part[column] for part in parts]) for column in range(2))
+    return Timeline(owners, seconds, actions)
 
 
 def links_of(text: str, listed: str) -> list[str]:
     """`listed` is where the export says that they lead, which takes the place of the text's wrapped ones."""
     found = addresses(text)
-    if leads := listed and addresses(listed):
+    if listed not in text and (leads := addresses(listed)):
         found = [*leads, *(address for address in found if not address.startswith(WRAPPER))]
     return [*dict.fromkeys(found)]
 
 
 def _chunks(posts: Iterable[PostColumns]) -> Iterator[list[PostColumns]]:
-    chunk, size = [PostColumns(np.empty(0, np.int64), (), ())], 0
+    chunk, size = [PostColumns(np.empty(0, np.int64), (), np.empty(0, np.int64))], 0
     for some in posts:
         if size >= _CHUNK:
             yield chunk
@@ -79,26 +78,29 @@ def _joined(chunk: list[PostColumns], name: str) -> list[str]:
 
 
 def _timeline(chunk: list[PostColumns], with_greetings: bool) -> Timeline:
-    texts, times, listed, originals = (_joined(chunk, name) for name in PostColumns._fields[1:])
-    timed = np.array([*map(bool, times)], bool)
-    seconds = np.zeros(len(texts), np.int64)
-    seconds[timed] = as_seconds([*filter(None, times)])
-    wordings, is_long, has_link, is_repost = _read(*normalise(texts), KINDS, FOLDED)
-    if any(originals):
-        is_repost |= np.array([*map(bool, originals)])
-    if any(listed):
-        has_link |= np.array([*map(bool, listed)])
-    reposts = np.flatnonzero(timed & is_repost)
-    reposted = [hash(originals[post] or texts[post]) for post in reposts.tolist()]
-    linking, links, in_text = _links(np.flatnonzero(timed & ~is_repost & has_link), texts, listed)
-    own = np.flatnonzero(timed & ~is_repost & (is_long | (with_greetings & (wordings != 0))))
+    texts, listed, originals = (_joined(chunk, name) for name in ("texts", "links", "original_ids"))
+    seconds = np.concatenate([some.seconds for some in chunk])
+    # Most reposts are known as such without the work of normalising them.
+    words = [
+        "" if original or text[:4] == "RT @" else text
+        for text, original in zip(texts, originals, strict=True)
+    ]
+    wordings, is_long, has_link, is_repost = _read(*normalise(words), KINDS, FOLDED)
+    is_repost |= ~_filled(words) & (_filled(texts) | _filled(originals))
+    reposts, is_own = np.flatnonzero((seconds != NO_TIME) & is_repost), (seconds != NO_TIME) & ~is_repost
+    reposted = np.array([hash(originals[post] or texts[post]) for post in reposts.tolist()], np.int64)
+    linking, links, in_text = _links(np.flatnonzero(is_own & (has_link | _filled(listed))), texts, listed)
+    writing = np.flatnonzero(is_own & (wordings != 0 if with_greetings else is_long))
     np.add.at(wordings, linking[in_text], links[in_text])
-    found = (own, wordings[own]), (linking, links), (reposts, np.array(reposted, np.int64))
+    found = Actions(writing, wordings[writing]), Actions(linking, links), Actions(reposts, reposted)
     actions = {
-        name: Actions(posts.astype(np.int32), items)
-        for name, (posts, items) in zip(SIGNALS, found, strict=True)
+        name: one._replace(posts=one.posts.astype(np.int32)) for name, one in zip(SIGNALS, found, strict=True)
     }
-    return Timeline(np.concatenate([some.owners for some in chunk], dtype=np.int32), seconds, timed, actions)
+    return Timeline(np.concatenate([some.owners for some in chunk], dtype=np.int32), seconds, actions)
+
+
+def _filled(cells: list[str]) -> Bools:
+    return np.frombuffer(bytes(map(bool, cells)), bool)
 
 
 def _links(posts: Ints, texts: Sequence[str], listed: Sequence[str]) -> tuple[Ints, Ints, Bools]:

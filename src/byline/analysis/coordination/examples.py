@@ -8,6 +8,7 @@ import numpy as np
 from byline.analysis.coordination.actions import links_of
 from byline.analysis.coordination.matching import CROWD, Moments
 from byline.io import Corpus
+from byline.io.times import from_seconds
 from byline.results import SharedPost
 from byline.runtime.arrays import Bools, Ints
 
@@ -66,7 +67,7 @@ def fetched(corpus: Corpus, items: Iterable[Shared]) -> dict[Shared, SharedPost]
             found[item] = SharedPost(
                 signal=item.signal,
                 accounts=item.accounts,
-                time=some.times[row] or "",
+                time=from_seconds(some.seconds[row : row + 1])[0],
                 text=text or (some.original_ids[row] if some.original_ids else ""),
                 links=links_of(text, some.links[row] if some.links else "") if item.signal == "link" else [],
             )

@@ -12,6 +12,7 @@ from byline.authors import Author
 from byline.errors import BylineError, NoTimes, warn
 from byline.io import Corpus, read
 from byline.io.intake import Authors
+from byline.io.times import NO_TIME
 from byline.model import Model
 from byline.results import Coordination, Group, Profile
 from byline.runtime import progress
@@ -78,7 +79,8 @@ def coordination(
         moments = moments_of(timeline.actions.pop(signal), timeline.owners, timeline.seconds, rules.window)
         return _Found(signal, moments, pairs_of(moments, has_clock, rules))
 
-    found = [*progress.track(ordered_map(search, SIGNALS, workers), "Matching", len(SIGNALS))]
+    with progress.task("Matching"):
+        found = [*ordered_map(search, SIGNALS, workers)]
     rows = np.concatenate([np.insert(one.pairs.rows, 2, at, axis=1) for at, one in enumerate(found)])
     if len(rows) > MOST_PAIRS:
         raise BylineError(
@@ -99,7 +101,7 @@ def coordination(
         group["examples"] = [posts[item] for item in examples[group["group"]]]
     return {
         "accounts": rules.accounts,
-        "posts": int(timeline.timed.sum()),
+        "posts": int((timeline.seconds != NO_TIME).sum()),
         "window": rules.window,
         "least": rules.least,
         "note": NOTE,
@@ -119,16 +121,17 @@ def check_settings(window: int, least: int) -> None:
 def _with_times(timeline: Timeline) -> tuple[Bools, Bools]:
     """By account, whether it has any time, and any that is more than a date."""
     has_times, has_clock = np.zeros((2, timeline.owners.max(initial=0) + 1), bool)
-    has_times[timeline.owners[timeline.timed]] = True
-    has_clock[timeline.owners[timeline.seconds % _DAY != 0]] = True
+    timed = timeline.seconds != NO_TIME
+    has_times[timeline.owners[timed]] = True
+    has_clock[timeline.owners[timed & (timeline.seconds % _DAY != 0)]] = True
     if not has_clock.any():
         lack = "The posts have dates, but no time of day" if has_times.any() else "No post has a time"
         raise NoTimes(
             f"{lack}, and coordination is about who posts within seconds of whom. Give a column of times such as "
             "2024-03-15 14:30:00, and name it with `time_column=` if it is not found."
         )
-    if untimed := int((~timeline.timed).sum()):
-        warn(f"Coordination leaves out {untimed:,} of {len(timeline.timed):,} posts, which have no time.")
+    if untimed := int((~timed).sum()):
+        warn(f"Coordination leaves out {untimed:,} of {len(timed):,} posts, which have no time.")
     return has_times, has_clock
 
 

@@ -6,6 +6,7 @@ from itertools import chain, compress, filterfalse, repeat
 from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 from byline.authors import Author, Image
 from byline.io.batches import Origin, PostBatch
@@ -18,7 +19,7 @@ from byline.io.grouping.spool import Cells, Spool
 from byline.io.grouping.traits import TraitColumns
 from byline.io.options import Options
 from byline.io.skips import ACCOUNT_DELETED, DELETED, Skips
-from byline.io.times import as_time, as_times
+from byline.io.times import as_seconds, as_time, as_times, counted_seconds
 
 _SPOOLED = ("text", "id", "time", "lang", "version", "gone", "links", "original_id")
 _LINES = 1 << 36  # a post's place is one number: its source's times this, plus its line
@@ -135,13 +136,9 @@ class Grouped:
                     owners[kept],
                     {name: [*compress(column, kept)] for name, column in cells.items()},
                 )
-            times = cells.get("parsed") or (self._times(cells, skips, True) if "time" in cells else ())
+            references = (cells.get(role, ()) for role in ("links", "original_id"))
             yield PostColumns(
-                owners.astype(np.int64),
-                cells.get("text", ()),
-                times,
-                cells.get("links", ()),
-                cells.get("original_id", ()),
+                owners.astype(np.int64), cells.get("text", ()), self._seconds(cells, skips), *references
             )
 
     def owners(self, numbers: Sequence[int]) -> Iterator[Author]:
@@ -210,6 +207,12 @@ class Grouped:
         if "time" in cells and (needs_times or may_repeat):
             cells["parsed"] = self._times(cells, skips, needs_times)
         return self._once_each(cells, skips) if may_repeat else cells
+
+    def _seconds(self, cells: Cells, skips: Skips) -> NDArray[np.int64]:
+        if "parsed" in cells or "time" not in cells:
+            return as_seconds(cells.get("parsed") or [None] * len(cells.get("text", ())))
+        counted = counted_seconds(cells["time"])
+        return as_seconds(self._times(cells, skips, True)) if counted is None else counted
 
     def _times(self, cells: Cells, skips: Skips, are_needed: bool) -> list[str | None]:
         """01/02/2024 is read as the other dates of its file are, if they are all of one order."""

@@ -8,6 +8,7 @@ from numpy.typing import NDArray
 
 from byline.authors import Author
 from byline.io.skips import NO_TEXT, Skips, faults
+from byline.io.times import as_seconds
 
 
 class Name(NamedTuple):
@@ -24,11 +25,11 @@ class Name(NamedTuple):
 
 
 class PostColumns(NamedTuple):
-    """Posts of any authors. `owners` are their numbers in a part. A column other than `texts` may be empty."""
+    """Posts of any authors. `owners` are their numbers in a part. The last two may be empty."""
 
     owners: NDArray[np.int64]
     texts: Sequence[str]
-    times: Sequence[str | None]
+    seconds: NDArray[np.int64]  # or NO_TIME
     links: Sequence[str] = ()  # where the links of each lead, if the export says so beside the text
     original_ids: Sequence[str] = ()  # of the post that each is a repost of
 
@@ -47,7 +48,8 @@ class Part(Protocol):
     def posts(self, wanted: Collection[int], skips: Skips) -> Iterator[PostColumns]:
         """The posts of the authors at these positions, always in the same order."""
         for position, author in zip(sorted(wanted), self.authors(wanted, skips), strict=True):
-            yield PostColumns(np.full(len(author.texts), position), author.texts, author.times)
+            seconds = as_seconds(author.times or [None] * len(author.texts))
+            yield PostColumns(np.full(len(seconds), position), author.texts, seconds)
 
     def owners(self, numbers: Sequence[int]) -> Iterator[Author]:
         """The authors whom `posts` gave these numbers, which ascend."""

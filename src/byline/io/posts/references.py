@@ -26,7 +26,10 @@ def _links(records: Records, paths: Sequence[str]) -> Sequence[str]:
     """An API lists objects, which also hold a short form and previews. A table has the addresses alone."""
     if not (paths := [*filter(records.has, paths)]):
         return ()
+    cells = records.fields(*paths)
+    if records.objects is None and not any(mark in "".join(cells) for mark in "{("):
+        return cells
     listed, items = [""] * len(records), records.items(*paths)
     for row, address in zip(items.lines, items.fields("expanded_url", "url"), strict=True):
         listed[row] += f"{address} "
-    return [found or cell for found, cell in zip(listed, records.fields(*paths), strict=True)]
+    return [found or cell for found, cell in zip(listed, cells, strict=True)]
