@@ -9,7 +9,7 @@ from byline.text.links import addresses
     ("text", "found"),
     [
         ("see HTTPS://www.Example.org/Tea/.", ["example.org/Tea"]),
-        ("www.example.org, awww.yes and e.g. this", ["example.org"]),
+        ("www.example.org, awww.yes.sir and e.g. this", ["example.org"]),
         ("https://example.org/a?utm_source=x&utm_medium=y", ["example.org/a"]),
         ("https://example.org/a?si=1&v=2#top", ["example.org/a?v=2#top"]),
         (

@@ -12,6 +12,7 @@ from byline.cli.inputs import Reading
 from byline.cli.options import InputsArgument, JsonOption, ModelOption, WorkersOption
 from byline.errors import BylineError
 from byline.results import Column, Coordination, Group, SharedPost
+from byline.text.plurals import counted
 from byline.traits import TYPE
 
 _GROUPS, _MEMBERS, _CHARACTERS = 10, 8, 160  # that the terminal shows
@@ -85,20 +86,21 @@ def coordination(
     else:
         _show(found, scores)
     if output:
-        say(f"Wrote {len(found['pairs']):,} pair(s) to {output}.")
+        say(f"Wrote {counted(len(found['pairs']), 'pair')} to {output}.")
 
 
 def _show(found: Coordination, scores: list[Column]) -> None:
     groups = found["groups"]
     together = sum(len(group["members"]) for group in groups)
+    who = f"{together:,} of" if groups else "No two of"
     print_text(
-        f"{together:,} of {found['accounts']:,} accounts act together, in {len(groups):,} group(s): the same text, "
-        f"link or repost within {found['window']:,} seconds, {found['least']:,} time(s) or more.\n{found['note']}\n"
+        f"{who} {counted(found['accounts'], 'account')} act together: the same text, link or repost within "
+        f"{counted(found['window'], 'second')}, {counted(found['least'], 'time')} or more.\n{found['note']}\n"
     )
     for group in groups[:_GROUPS]:
         _show_group(group, scores)
     if len(groups) > _GROUPS:
-        print_text(f"And {len(groups) - _GROUPS:,} smaller group(s). --members lists them all.\n")
+        print_text(f"And {counted(len(groups) - _GROUPS, 'smaller group')}. --members lists them all.\n")
     if found["crowds"]:
         _show_posts("Crowds: so many at once that it says little of any two", found["crowds"])
 

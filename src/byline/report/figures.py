@@ -11,6 +11,10 @@ def percent(share: float) -> str:
     return "over 99.9%" if 0.999 < share < 1 else f"{share:.1%}".replace(".0%", "%")
 
 
+def probability(stated: float) -> str:
+    return "<0.01" if stated < 0.01 else ">0.99" if stated > 0.99 else f"{stated:.2f}"
+
+
 def span(low: float, high: float) -> str:
     """An interval, rounded outwards."""
     steps = 1 if high - low > _WIDE else 10

@@ -56,6 +56,7 @@ def templates() -> jinja2.Environment:
         "counted": counted,
         "extent": figures.extent,
         "percent": figures.percent,
+        "probability": figures.probability,
         "shown": shown,
     }
     environment.globals |= {"span": figures.span, "FEW": LEAST_AUTHORS}

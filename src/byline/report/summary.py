@@ -1,6 +1,6 @@
-"""All that a report says, from one pass over the authors, as values ready for JSON."""
+"""All that a report says, as values ready for JSON."""
 
-from collections.abc import Sequence, Sized
+from collections.abc import Sequence
 from typing import Any, TypedDict
 
 from byline.analysis.estimation import estimate_from, traits_for
@@ -12,6 +12,7 @@ from byline.io.skips import Skips
 from byline.model import Model
 from byline.report import privacy
 from byline.report.flags import Flag, Flags, chosen_flag
+from byline.report.groups import coordinated
 from byline.report.roster import EVIDENCE, Roster
 from byline.report.tally import Tally
 from byline.results import FullEvaluation, Share
@@ -41,6 +42,7 @@ class Summary(TypedDict):
         dict[str, Any] | None
     )  # the trait and class, how many have it, of how many checked, and the thresholds
     traits: dict[str, TraitSummary]
+    coordination: dict[str, Any] | None  # the largest groups, where posts have times
     lengths: dict[str, int]
     languages: dict[str, int]
     skipped: dict[str, dict[str, int | list[str]]]
@@ -89,7 +91,9 @@ def summarise(
     >>> summarise(byline.load(), {"ana": ["We walked home along the river"]}, shareable=True)["authors"]
     1
     """
-    traits, authors = model.traits(traits), authors_of(authors)
+    traits, authors = model.traits(traits), authors_of(authors, links=True)
+    if not isinstance(authors, Corpus):
+        authors = [*authors]  # coordination goes over them again
     listed = [trait for trait in traits if gender_per_author or not model.trait(trait).sensitive]
     flag, rates = chosen_flag(flag, model, traits, listed), model.rates.changed(false_flag_rate, None)
     plotted = {trait: _plotted(model, trait, flag) for trait in traits}
@@ -113,7 +117,7 @@ def summarise(
     assessments = model.assess(
         authors, traits_for(model, traits), false_flag_rate=false_flag_rate, workers=workers
     )
-    tracked = progress.track(assessments, "Scoring", len(authors) if isinstance(authors, Sized) else None)
+    tracked = progress.track(assessments, "Scoring", len(authors))
     estimates = estimate_from(model, map(noted, tracked), traits=traits)
     if estimates.unlike:
         warn(unlike_notice(estimates.unlike))
@@ -137,6 +141,9 @@ def summarise(
             }
             for trait in traits
         },
+        "coordination": coordinated(model, authors, shareable, false_flag_rate, workers)
+        if tally.has_times
+        else None,
         "lengths": tally.lengths,
         "languages": dict(tally.languages.most_common()),
         "skipped": {

@@ -4,9 +4,9 @@ import re
 from functools import lru_cache
 from itertools import starmap
 
-_LINK = re.compile(
-    r"(?:[hH][tT][tT][pP][sS]?://(?:www\.)?|www\.)([\w.-]+)((?:[^\s\"<>|\],]++|,(?!https?://))*+)"
-)
+# It opens with a literal, which is several times quicker to seek.
+_LINK = re.compile(r"://(?<=[pPsS]://)(?:www\.)?([\w.-]+)((?:[^\s\"<>|\],]++|,(?!https?://))*+)")
+_NO_SCHEME = re.compile(r"(?<![\w/=.])www\.")
 _TRACKING = re.compile(r"(?<=[?&])(?:utm_\w+|fbclid|gclid|igshid|igsh|mc_[ce]id|ref_src|si)=[^&#]*&?")
 _BEFORE_QUERY = re.compile(r"(?<!/)/++\?")
 _CLOSING = ".,;:!?&/)}'’”»"
@@ -15,6 +15,8 @@ WRAPPER = "t.co/"  # X gives each account its own such link, wherever that leads
 
 def addresses(text: str) -> list[str]:
     """Without the scheme, `www.` and what tracks the sharer. A link that was cut short or masked is none."""
+    if "www." in text:
+        text = _NO_SCHEME.sub("https://", text)
     return [*filter(None, starmap(_spelled, _LINK.findall(text)))]
 
 

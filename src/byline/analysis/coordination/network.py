@@ -42,6 +42,7 @@ def coordination(
     window: int = 60,
     least: int = 3,
     keep_chance: bool = False,
+    false_flag_rate: float | None = None,
     workers: int | None = None,
 ) -> Coordination:
     """Accounts that repeatedly post the same text, share the same link or repost the same post at the same time.
@@ -60,8 +61,8 @@ def coordination(
         How often a pair must match, on one signal.
     keep_chance
         Also give the pairs that greetings, crowds and chance explain.
-    workers
-        Threads; by default, one for each core.
+    false_flag_rate, workers
+        As for `Model.predict`.
 
     Examples
     --------
@@ -96,7 +97,7 @@ def coordination(
     examples[0] = [item for one in found for item in crowds_in(one.signal, one.moments, has_clock, _CROWDS)]
     examples = {group: strongest(items, _EXAMPLES if group else _CROWDS) for group, items in examples.items()}
     posts = fetched(corpus, (item for items in examples.values() for item in items))
-    described = _groups(rows, groups, _profiles(model, members, workers))
+    described = _groups(rows, groups, _profiles(model, members, false_flag_rate, workers))
     for group in described:
         group["examples"] = [posts[item] for item in examples[group["group"]]]
     return {
@@ -151,10 +152,12 @@ def _components(ends: Ints, count: int) -> Ints:
     return groups
 
 
-def _profiles(model: Model, members: dict[int, Author], workers: int | None) -> dict[int, Profile]:
+def _profiles(
+    model: Model, members: dict[int, Author], false_flag_rate: float | None, workers: int | None
+) -> dict[int, Profile]:
     if TYPE not in model.traits():
         return {number: _names(author) | {"posts": len(author.texts)} for number, author in members.items()}
-    assessments = model.assess([*members.values()], [TYPE], workers=workers)
+    assessments = model.assess([*members.values()], [TYPE], false_flag_rate=false_flag_rate, workers=workers)
     tracked = progress.track(assessments, "Scoring", len(members))
     return {number: _names(one.author) | one.profile for number, one in zip(members, tracked, strict=True)}
 
