@@ -16,7 +16,7 @@ from benchmarks.tables import show
 from tests.made_up import made_up_post
 
 TIMED = [name for name in sources.WILD if name not in ("crowdflower", "politicians-en", "moltbook")]
-GREETINGS = ("Good morning!", "gm", "Happy Friday everyone", "Good morning everyone, have a lovely day")
+GREETINGS = ("Good morning!", "gm", "Happy Friday everyone", "Another day, another ferry to catch")
 START, DAY = 1_700_000_000, 86_400
 # Accounts, repeats, the seconds that each round takes, and what they act on.
 RINGS = [
@@ -59,7 +59,7 @@ class Conversation:
             self.viral += [(repost, start, delay)] * (number % 2)
         circle = rng.sample(self.authors, 40)  # who follow the same news
         for number in range(500):
-            start, delay = START + rng.randrange(10 * DAY), rng.choice([600, 3600, 14_400])
+            start, delay = START + rng.randrange(10 * DAY), rng.choice([120, 600, 3600, 14_400])
             for author in rng.sample(circle, min(round(2 * rng.paretovariate(1.2)), 30)):
                 text = f"{self.words()} https://example.org/local/{number}"
                 self.post(author, text, start + rng.expovariate(1 / delay))

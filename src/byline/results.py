@@ -244,10 +244,9 @@ class Group(TypedDict):
 
 
 class Coordination(TypedDict):
-    """Who acts together, among so many `accounts` and `posts` that have times."""
+    """Who acts together, among so many `accounts` whose posts have times."""
 
     accounts: int
-    posts: int
     window: int
     least: int
     note: str  # what this does not show

@@ -96,7 +96,11 @@ def test_repeats_count_only_a_window_apart(pairs):
 
 
 @pytest.mark.parametrize(
-    "texts", [("gm", "Thank you so much!", "good morning everyone"), ("おはよう", "草", "ありがとう")]
+    "texts",
+    [
+        ("gm", "Thank you so much!", "good morning everyone"),
+        ("おはようございます", "草", "Happy New Year to you all!"),
+    ],
 )
 def test_greetings_tie_nobody(pairs, texts):
     posts = ring("ab", texts.__getitem__)
@@ -114,7 +118,7 @@ def test_a_sentence_without_spaces_is_no_greeting(pairs):
         "Did you all see the news of day {}",
         "RT @star: news {}",
         "wow https://example.org/{}",
-        "Have a lovely day all of you",
+        "Another day, another ferry to catch",
     ],
 )
 def test_a_crowd_ties_no_strangers_and_hides_no_ring(pairs, strangers, seconds, post):
@@ -261,8 +265,7 @@ def test_x_links_are_matched_by_where_they_lead(pairs):
 
 def test_a_table_may_list_links_and_originals_beside_the_text(pairs):
     links = [
-        row | {"text": "look", "urls": f"example.org/x https://example.org/{row['text']}"}
-        for row in table(ring("ab", str))
+        row | {"text": "look", "urls": f"https://example.org/{row['text']}"} for row in table(ring("ab", str))
     ]
     reposts = [row | {"text": "", "repost_id": row["text"]} for row in table(ring("cd", "p{}".format))]
     assert pairs(links + reposts) == {("a", "b", "link"): 3, ("c", "d", "repost"): 3}
@@ -297,3 +300,115 @@ def test_a_stream_has_bare_reposts_and_deletions(find, pairs, tmp_path):
     assert [(one["author"][-1], one["posts"]) for one in group["members"]] == [("b", 3), ("e", 3), ("a", 0)]
     for links in (True, False):
         assert [author.id[-1] for author in byline.read(path, links=links)] == [*"efb"]
+
+
+def test_a_ring_that_is_the_whole_input_is_found(find):
+    [group] = find(table(ring([f"r{one}" for one in range(100)], times=6, step=0)))["groups"]
+    assert len(group["members"]) == 100
+
+
+def test_breaking_news_in_a_small_circle_ties_nobody(pairs):
+    rng = random.Random(0)
+    posts = [
+        (f"s{one}", f"RT @desk: story {story}", story * HOUR * 5 + rng.expovariate(1 / 120))
+        for story in range(20)
+        for one in rng.sample(range(100), 20)
+    ]
+    assert len(pairs(posts, keep_chance=True)) > 10
+    assert pairs(posts) == {}
+
+
+def test_times_in_whole_hours_are_no_spikes(pairs):
+    rng = random.Random(0)
+    posts = [
+        (f"s{one}", f"RT @desk: story {story}", HOUR * int(story * 20 + rng.expovariate(1 / 2)))
+        for story in range(40)
+        for one in rng.sample(range(60), 15)
+    ]
+    with pytest.warns(BylineWarning, match="steps of 3,600 seconds"):
+        assert (pairs(posts), len(pairs(posts, keep_chance=True)) > 10) == ({}, True)
+
+
+def test_an_account_in_two_files_is_not_its_own_partner(pairs):
+    posts = table(ring(["7"]))
+    named = [
+        {"user_id": "7", "handle": "Ana", "platform": "X"} | {key: row[key] for key in ("text", "time")}
+        for row in posts
+    ]
+    assert pairs([named, table(ring(["@ana"])), [row | {"platform": "twitter"} for row in named]]) == {}
+    assert pairs([named, [row | {"platform": "bluesky"} for row in named]]) == {("7", "7", "text"): 3}
+
+
+def test_a_picture_of_ones_own_does_not_hide_a_text(pairs):
+    posts = [
+        (name, f"{text} https://twitter.com/{name}/status/{second}/photo/1", second)
+        for name, text, second in ring("ab")
+    ]
+    assert pairs(posts) == {("a", "b", "text"): 3}
+
+
+REPOSTS = {
+    "v1": lambda name, id, time: {
+        "id_str": name + id,
+        "user": {"id_str": name},
+        "text": "RT @a: Look",
+        "created_at": time,
+        "retweeted_status": {"id_str": id, "text": "Look"},
+    },
+    "v2": lambda name, id, time: {
+        "id": name + id,
+        "author_id": name,
+        "text": "RT @a: Look",
+        "created_at": time,
+        "referenced_tweets": [{"type": "retweeted", "id": id}],
+    },
+    "boost": lambda name, id, time: {
+        "uri": name + id,
+        "account": {"acct": f"{name}@m.example"},
+        "content": "",
+        "created_at": time,
+        "reblog": {"uri": id, "content": ""},
+    },
+    "announce": lambda name, id, time: {
+        "actor": f"https://m.example/users/{name}",
+        "type": "Announce",
+        "object": id,
+        "published": time,
+        "to": ["as:Public"],
+    },
+    "feed": lambda name, id, time: {
+        "post": {
+            "uri": f"at://did:plc:z/app.bsky.feed.post/{id}",
+            "author": {"did": "did:plc:z"},
+            "record": {"text": "Look"},
+        },
+        "reason": {"by": {"did": name}, "indexedAt": time},
+    },
+    "telethon": lambda name, id, time: {
+        "id": name + id,
+        "from_id": {"user_id": name},
+        "peer_id": {"channel_id": 5},
+        "message": "Look",
+        "date": time,
+        "fwd_from": {"_": "Fwd", "from_id": {"channel_id": 9}, "channel_post": id},
+    },
+    "table": lambda name, id, time: {"author": name, "text": "", "time": time, "repost_id": id},
+}
+
+
+@pytest.mark.parametrize("record", REPOSTS.values(), ids=REPOSTS)
+def test_a_repost_is_known_by_its_original(pairs, record):
+    posts = [record(name, f"{turn}{name == '3':d}1", at(second)) for name, turn, second in ring("123", str)]
+    assert [(signal, count) for (*_, signal), count in pairs(posts).items()] == [("repost", 3)]
+
+
+@pytest.mark.parametrize("stand_in", ["0", "-1", "False", "1.7634E+18"])
+def test_a_stand_in_for_an_id_is_no_original(pairs, stand_in):
+    assert pairs([row | {"text": row["author"], "repost_id": stand_in} for row in table(ring("ab"))]) == {}
+
+
+def test_authors_taken_out_of_a_corpus_keep_their_links(pairs):
+    posts = [
+        row | {"text": row["author"], "urls": f"example.org/{row['text']}"} for row in table(ring("ab", str))
+    ]
+    assert pairs([*byline.read(posts)]) == {("a", "b", "link"): 3}

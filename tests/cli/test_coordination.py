@@ -36,7 +36,7 @@ def rows(path):
 
 def test_it_writes_pairs_members_and_a_graph(byline):
     shown = byline("-o pairs.csv --members members.csv --graph net.graphml").out
-    assert "2 of 3 accounts act together" in shown and "not being a bot" in shown
+    assert "Of 3 accounts, 2 had the same" in shown and "not being a bot" in shown
     assert "[/b]The harbour" in shown and "\x1b" not in shown
     assert rows("pairs.csv") == [
         ["author_a", "author_b", "signal", "count", "group"],

@@ -17,6 +17,16 @@ from byline.text.links import addresses
             ["a.example/1", "b.example/2", "c.example"],
         ),
         ("['https://a.example/1', 'https://b.example/2']", ["a.example/1", "b.example/2"]),
+        (
+            "https://example.org/?f[id]=1，and **(https://a.example/x)**🙂",
+            ["example.org?f[id]=1", "a.example/x"],
+        ),
+        (
+            "https://mobile.twitter.com/Ana/status/7?s=20&t=k;https://x.com/ana/status/7",
+            ["x.com/ana/status/7"] * 2,
+        ),
+        ("youtu.be/aB?si=1 WWW.youtube.com/watch?v=aB", ["youtube.com/watch?v=aB"] * 2),
+        ("https://t.co/ https://t.co/xxxxxxxxxx https://example.org/2024/ …", []),
         ("cut https://example.org/lo… https://exam… https://t.co/ab...", []),
         ("masked https://t.co/twitter_link http://url", []),
     ],

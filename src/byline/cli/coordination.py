@@ -84,18 +84,18 @@ def coordination(
     if json:
         print_json(found)
     else:
-        _show(found, scores)
+        _show(found, scores, keep_chance)
     if output:
         say(f"Wrote {counted(len(found['pairs']), 'pair')} to {output}.")
 
 
-def _show(found: Coordination, scores: list[Column]) -> None:
+def _show(found: Coordination, scores: list[Column], keep_chance: bool) -> None:
     groups = found["groups"]
     together = sum(len(group["members"]) for group in groups)
-    who = f"{together:,} of" if groups else "No two of"
     print_text(
-        f"{who} {counted(found['accounts'], 'account')} act together: the same text, link or repost within "
-        f"{counted(found['window'], 'second')}, {counted(found['least'], 'time')} or more.\n{found['note']}\n"
+        f"Of {counted(found['accounts'], 'account')}, {f'{together:,}' if groups else 'none'} had the same text, link or "
+        f"repost within {counted(found['window'], 'second')} of another, {counted(found['least'], 'time')} or more"
+        f"{'' if keep_chance else ', beyond what chance explains (--keep-chance lists the rest)'}.\n{found['note']}\n"
     )
     for group in groups[:_GROUPS]:
         _show_group(group, scores)

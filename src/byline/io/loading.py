@@ -78,6 +78,7 @@ class Loader:
                         self._grouped.add(batch)
                     if batch.bare_reposts:
                         self._grouped.bare_reposts.add(batch.bare_reposts)
+                        count += len(batch.bare_reposts.lines)
                     count += len(batch.lines)
                     advance(len(batch.lines))
         except NoPosts as refusal:

@@ -6,7 +6,8 @@ from typing import NamedTuple
 import numpy as np
 
 from byline.analysis.coordination.actions import links_of
-from byline.analysis.coordination.matching import CROWD, Moments
+from byline.analysis.coordination.matching import CROWD
+from byline.analysis.coordination.moments import Moments
 from byline.io import Corpus
 from byline.io.times import from_seconds
 from byline.results import SharedPost

@@ -5,18 +5,21 @@ from typing import NamedTuple
 
 import numpy as np
 
-from byline.analysis.coordination.actions import SIGNALS, Timeline, timeline_of
+from byline.analysis.coordination.actions import SIGNALS, timeline_of
+from byline.analysis.coordination.clocks import clocks_of
 from byline.analysis.coordination.examples import Shared, crowds_in, fetched, shared_by_groups, strongest
-from byline.analysis.coordination.matching import Moments, Pairs, Rules, moments_of, pairs_of
+from byline.analysis.coordination.matching import Pairs, Rules, pairs_of
+from byline.analysis.coordination.moments import Moments, moments_of
 from byline.authors import Author
-from byline.errors import BylineError, NoTimes, warn
+from byline.errors import BylineError
 from byline.io import Corpus, read
+from byline.io.cells import folded
 from byline.io.intake import Authors
-from byline.io.times import NO_TIME
+from byline.io.platforms import usual_name
 from byline.model import Model
 from byline.results import Coordination, Group, Profile
 from byline.runtime import progress
-from byline.runtime.arrays import Bools, Ints
+from byline.runtime.arrays import Ints
 from byline.runtime.parallel import ordered_map
 from byline.traits import TYPE
 
@@ -25,7 +28,7 @@ NOTE = (
     "several accounts do it too. Read the posts before you conclude anything."
 )
 MOST_PAIRS = 3_000_000  # about 1 GB
-_LONGEST_WINDOW = _DAY = 86_400
+_LONGEST_WINDOW = 86_400
 _EXAMPLES, _CROWDS = 3, 10
 
 
@@ -73,11 +76,13 @@ def coordination(
     check_settings(window, least)
     corpus = authors if isinstance(authors, Corpus) else read(authors, labels=False)
     timeline = timeline_of(corpus.posts(), keep_chance, workers)
-    has_times, has_clock = _with_times(timeline)
-    rules = Rules(int(window), int(least), bool(keep_chance), int(has_times.sum()), MOST_PAIRS)
+    accounts, has_clock, tick = clocks_of(timeline.owners, timeline.seconds, window)
+    rules = Rules(int(window), int(least), bool(keep_chance), accounts, MOST_PAIRS)
 
     def search(signal: str) -> _Found:
-        moments = moments_of(timeline.actions.pop(signal), timeline.owners, timeline.seconds, rules.window)
+        moments = moments_of(
+            timeline.actions.pop(signal), timeline.owners, timeline.seconds, rules.window, tick
+        )
         return _Found(signal, moments, pairs_of(moments, has_clock, rules))
 
     with progress.task("Matching"):
@@ -87,9 +92,11 @@ def coordination(
         raise BylineError(
             f"The pairs are over the limit of {MOST_PAIRS:,}. Raise `least=`, or shorten `window=`."
         )
-    groups = _components(rows[:, :2], len(has_times))
+    paired = dict(corpus.owners(np.unique(rows[:, :2]).tolist()))
+    rows = _without_selves(rows, paired)
+    groups = _components(rows[:, :2], len(has_clock))
     rows = rows[np.lexsort((rows[:, 2], rows[:, 1], rows[:, 0], -rows[:, 3], groups[rows[:, 0]]))]
-    members = dict(corpus.owners(np.flatnonzero(groups).tolist()))
+    members = {number: author for number, author in paired.items() if groups[number]}
     examples: dict[int, list[Shared]] = {}
     for signal, moments, pairs in found:
         for item in shared_by_groups(signal, moments, pairs.matched, groups, _EXAMPLES):
@@ -102,7 +109,6 @@ def coordination(
         group["examples"] = [posts[item] for item in examples[group["group"]]]
     return {
         "accounts": rules.accounts,
-        "posts": int((timeline.seconds != NO_TIME).sum()),
         "window": rules.window,
         "least": rules.least,
         "note": NOTE,
@@ -119,21 +125,17 @@ def check_settings(window: int, least: int) -> None:
         raise BylineError(f"`least=` is a count of posts, 1 or more, not {least}.")
 
 
-def _with_times(timeline: Timeline) -> tuple[Bools, Bools]:
-    """By account, whether it has any time, and any that is more than a date."""
-    has_times, has_clock = np.zeros((2, timeline.owners.max(initial=0) + 1), bool)
-    timed = timeline.seconds != NO_TIME
-    has_times[timeline.owners[timed]] = True
-    has_clock[timeline.owners[timed & (timeline.seconds % _DAY != 0)]] = True
-    if not has_clock.any():
-        lack = "The posts have dates, but no time of day" if has_times.any() else "No post has a time"
-        raise NoTimes(
-            f"{lack}, and coordination is about who posts within seconds of whom. Give a column of times such as "
-            "2024-03-15 14:30:00, and name it with `time_column=` if it is not found."
-        )
-    if untimed := int((~timed).sum()):
-        warn(f"Coordination leaves out {untimed:,} of {len(timed):,} posts, which have no time.")
-    return has_times, has_clock
+def _without_selves(rows: Ints, authors: dict[int, Author]) -> Ints:
+    """Two files may name one account in two ways, and it would then match itself on every post."""
+    names = {number: {folded(one.id), folded(one.handle or one.id)} for number, one in authors.items()}
+    counts = Counter(name for own in names.values() for name in own)
+    namesakes = [number for number, own in names.items() if any(counts[name] > 1 for name in own)]
+    selves = []
+    for at in np.flatnonzero(np.isin(rows[:, :2], namesakes).all(axis=1)).tolist():
+        one, other = rows[at, :2].tolist()
+        platforms = {usual_name(name) for name in (authors[one].platform, authors[other].platform) if name}
+        selves += [at] * (len(platforms) < 2 and not names[one].isdisjoint(names[other]))
+    return np.delete(rows, selves, axis=0)
 
 
 def _components(ends: Ints, count: int) -> Ints:

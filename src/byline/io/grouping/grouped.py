@@ -13,7 +13,7 @@ from byline.io.batches import Origin, PostBatch
 from byline.io.cells import as_language, as_text, is_integer
 from byline.io.grouping.duplicates import Copy, is_doubled, repeats
 from byline.io.grouping.identity import Identities
-from byline.io.grouping.parts import Name, PostColumns, report_unclear
+from byline.io.grouping.parts import REFERENCES, Name, PostColumns, report_unclear
 from byline.io.grouping.reposts import BareReposts
 from byline.io.grouping.spool import Cells, Spool
 from byline.io.grouping.traits import TraitColumns
@@ -21,7 +21,7 @@ from byline.io.options import Options
 from byline.io.skips import ACCOUNT_DELETED, DELETED, Skips
 from byline.io.times import as_seconds, as_time, as_times, counted_seconds
 
-_SPOOLED = ("text", "id", "time", "lang", "version", "gone", "links", "original_id")
+_SPOOLED = ("text", "id", "time", "lang", "version", "gone", *REFERENCES)
 _LINES = 1 << 36  # a post's place is one number: its source's times this, plus its line
 _DOUBLED_TEXTS = 5  # fewer than this, all repeated, may be a bot's habit
 
@@ -78,7 +78,7 @@ class Grouped:
             cells["place"] = [*map(((len(self._sources) - 1) * _LINES).__add__, batch.lines)]
         cells |= {f"={name}": column for name, column in batch.others.items()}
         characters = sum(map(len, cells["text"]))
-        self._has_words |= characters > 0
+        self._has_words |= characters > 0 or "original_id" in cells
         self._has_edits |= "version" in cells
         self._spool.add(numbers, cells, characters)
 
@@ -136,7 +136,7 @@ class Grouped:
                     owners[kept],
                     {name: [*compress(column, kept)] for name, column in cells.items()},
                 )
-            references = (cells.get(role, ()) for role in ("links", "original_id"))
+            references = (cells.get(role, ()) for role in REFERENCES)
             yield PostColumns(
                 owners.astype(np.int64), cells.get("text", ()), self._seconds(cells, skips), *references
             )
@@ -192,7 +192,7 @@ class Grouped:
             images=[*self._images.get(number, ())] or (),
             labels=self.traits.of(number),
             columns={name: [*dict.fromkeys(filter(None, column))] for name, column in asked.items()},
-            cells={**asked},
+            cells={role: cells[role] for role in REFERENCES if role in cells} | asked,
             group=self._facts["group"].get(number),
             source=origin.name,
             blanks=blanks,

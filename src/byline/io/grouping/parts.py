@@ -10,6 +10,8 @@ from byline.authors import Author
 from byline.io.skips import NO_TEXT, Skips, faults
 from byline.io.times import as_seconds
 
+REFERENCES = ("links", "original_id")  # the last columns of `PostColumns`, as `Author.cells` names them
+
 
 class Name(NamedTuple):
     """What is known of an author before the posts are read; enough to find its labels."""
@@ -49,7 +51,8 @@ class Part(Protocol):
         """The posts of the authors at these positions, always in the same order."""
         for position, author in zip(sorted(wanted), self.authors(wanted, skips), strict=True):
             seconds = as_seconds(author.times or [None] * len(author.texts))
-            yield PostColumns(np.full(len(seconds), position), author.texts, seconds)
+            references = (author.cells.get(role, ()) for role in REFERENCES)
+            yield PostColumns(np.full(len(seconds), position), author.texts, seconds, *references)
 
     def owners(self, numbers: Sequence[int]) -> Iterator[Author]:
         """The authors whom `posts` gave these numbers, which ascend."""

@@ -8,7 +8,7 @@ from collections.abc import Sequence
 
 from byline.io.formats.records import Records
 from byline.io.platforms.fourcat import FOURCAT
-from byline.io.platforms.layout import Cells, Layout, Platform
+from byline.io.platforms.layout import Cells, Layout, Platform, where
 from byline.io.platforms.pages import HOST, Page
 from byline.io.skips import NOT_A_POST
 
@@ -68,13 +68,12 @@ def _amend_table(records: Records, cells: Cells) -> None:
     cells["text"] = _with_cards(texts, cells["card"])
 
 
-def _reposted_uris(records: Records) -> Sequence[str]:
-    """A like has a subject too."""
-    kinds, subjects = (
-        records.fields("collection", "uri"),
-        records.fields("record.subject.uri", "value.subject.uri"),
-    )
-    return [subject if _REPOST in kind else "" for kind, subject in zip(kinds, subjects, strict=True)]
+def _references(records: Records) -> Cells:
+    """An event names what it reposts as its subject, as a like does. A feed lists the original itself."""
+    is_repost = (_REPOST in kind for kind in records.fields("collection", "uri"))
+    subjects = where(is_repost, records.fields("record.subject.uri", "value.subject.uri"))
+    listed = where(records.fields("reason.by.did", "repost_by_user_did"), records.fields("uri"))
+    return {"original_id": [subject or uri for subject, uri in zip(subjects, listed, strict=True)]}
 
 
 def _is_offset(cell: str) -> bool:
@@ -205,5 +204,5 @@ BLUESKY = Platform(
         Page("https://bsky.app/profile/{name}", handle=rf"@?(?P<name>{HOST})(?<!\.invalid)"),
     ],
     aliases=("bsky",),
-    original_id=_reposted_uris,
+    references=_references,
 )

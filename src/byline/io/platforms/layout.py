@@ -1,7 +1,7 @@
 """How one tool lays out a platform's posts, as data. The same layout reads nested records and flat tables."""
 
 import re
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any
 
@@ -83,8 +83,8 @@ class Platform:
     hint: str = ""  # a column that shows somebody's own table to be from here
     pages: Sequence[Page] = ()  # the first that an account has is its link
     aliases: Sequence[str] = ()  # what else a `platform` column may call it, as `plain` spells them
-    links: str = ""  # paths to where a post's links lead, if its text has them only in a short form
-    original_id: Callable[[Records], Sequence[str]] | None = None  # of reposts, where they come with no text
+    # Where each post's `links` lead, and a repost's `original_id`. Only `coordination` asks.
+    references: Callable[[Records], Cells] | None = None
 
 
 def credit_reposts(cells: Cells) -> None:
@@ -104,6 +104,24 @@ def credit_reposts(cells: Cells) -> None:
         elif original or (flag and is_true(flag)):
             new["text"][row] = _repost(cells.get("original_handle", blank)[row], new["text"][row], original)
     cells.update(new)
+
+
+def listed_links(records: Records, *paths: str) -> Sequence[str]:
+    """An API lists objects, which also hold a short form and previews. A table has the addresses alone."""
+    if not (found := [*filter(records.has, paths)]):
+        return ()
+    cells = records.fields(*found)
+    if records.objects is None and not any(mark in "".join(cells) for mark in "{("):
+        return cells
+    listed, items = [""] * len(records), records.items(*found)
+    for row, address in zip(items.lines, items.fields("expanded_url", "url"), strict=True):
+        listed[row] += f"{address} "
+    return [own or cell for own, cell in zip(listed, cells, strict=True)]
+
+
+def where(flags: Iterable[object], cells: Sequence[str]) -> list[str]:
+    """The cells whose flag is set. The others are empty."""
+    return [cell if flag else "" for flag, cell in zip(flags, cells, strict=True)]
 
 
 def dig(record: Any, *keys: str) -> Any:

@@ -9,7 +9,7 @@ from byline.io.files.trees import File
 from byline.io.formats.json_values import objects_beside
 from byline.io.formats.records import Records
 from byline.io.markup import plain_text
-from byline.io.platforms.layout import Archive, Cells, Layout, Platform, Record, Unwrap, objects_in
+from byline.io.platforms.layout import Archive, Cells, Layout, Platform, Record, Unwrap, objects_in, where
 from byline.io.platforms.pages import HOST, Page
 from byline.io.skips import NOT_A_POST, PRIVATE
 
@@ -87,6 +87,14 @@ def _amend_rtoot(records: Records, cells: Cells) -> None:
     _amend_status(records, cells)
 
 
+def _references(records: Records) -> Cells:
+    if records.has("reblog", "reblog.uri"):
+        return {"original_id": records.fields("reblog.uri", "reblog.url")}
+    activities = zip(*map(records.fields, ("type", "to", "cc")), strict=True)
+    is_boost = (kind == "Announce" and any(map(_EVERYONE.search, audience)) for kind, *audience in activities)
+    return {"original_id": where(is_boost, records.fields("object.id", "object"))}
+
+
 def _owner(file: File) -> Unwrap | None:
     """Newer servers number their accounts, and an archive's actor.json has the name."""
     owner = (
@@ -160,5 +168,6 @@ MASTODON = Platform(
         r"(actor|likes|bookmarks)\.json|(avatar|header)\.\w+|media_attachments/.*",
     ),
     own_words=_without_quote_links,
+    references=_references,
     pages=[Page(_PAGE, id=_ACCOUNT), Page(_PAGE, handle=_ACCOUNT)],
 )

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from byline.io.cells import is_removed, is_true
 from byline.io.formats.literals import structured
 from byline.io.formats.records import Records
-from byline.io.platforms.layout import Cells, Layout, Platform, Record, dig, objects_in
+from byline.io.platforms.layout import Cells, Layout, Platform, Record, dig, objects_in, where
 from byline.io.platforms.pages import Page
 from byline.io.skips import DELETED
 
@@ -62,6 +62,16 @@ def _amend(records: Records, cells: Cells) -> None:
     cells["skip"] = [DELETED if flag and is_true(flag) else "" for flag in cells["skip"]]
 
 
+def _references(records: Records) -> Cells:
+    """Only a submission has a `domain`. Some tools give a comment its thread's `url`."""
+    return {
+        "links": where(
+            records.fields("domain", "url_overridden_by_dest"),
+            records.fields("url_overridden_by_dest", "url"),
+        )
+    }
+
+
 POSTS = Layout(
     "Reddit",
     "author subreddit|subreddit_id|link_id|selftext|created_utc body|selftext",
@@ -113,7 +123,7 @@ REDDIT = Platform(
     {"data": _listing},
     own_words=_without_quotations,
     hint="subreddit",
-    links="url_overridden_by_dest",  # some tools give a comment its thread's `url`
+    references=_references,
     # `t2_` opens an account's id, which has no page.
     pages=[Page("https://www.reddit.com/user/{name}", handle=r"(?:/?u/|@)?(?!t2_)(?P<name>[\w-]{3,20})")],
 )

@@ -5,7 +5,7 @@ from typing import Any
 from byline.io.cells import as_text
 from byline.io.formats.literals import structured
 from byline.io.formats.records import Records
-from byline.io.platforms.layout import Cells, Layout, Platform, Record, dig, objects_in
+from byline.io.platforms.layout import Cells, Layout, Platform, Record, dig, listed_links, objects_in
 from byline.io.platforms.pages import Page
 from byline.io.skips import NOT_A_POST
 
@@ -73,6 +73,21 @@ def _without_span(text: str, start: int, length: int) -> str:
     return (units[: 2 * start] + units[2 * (start + length) :]).decode("utf-16-le", "ignore")
 
 
+def _references(records: Records) -> Cells:
+    """Telethon knows a forwarded message by its date. The export has only its channel's name, and its words."""
+    sources = records.fields(
+        "fwd_from.from_id.channel_id", "fwd_from.from_id.user_id", "fwd_from.from_name", "forwarded_from"
+    )
+    messages = records.fields(
+        "fwd_from.channel_post", "fwd_from.date", "text", "photo_file_size", "file_size"
+    )
+    originals = [
+        source and message and f"{source}/{message}"
+        for source, message in zip(sources, messages, strict=True)
+    ]
+    return {"links": listed_links(records, "entities"), "original_id": originals}
+
+
 def _number_by_chat(cells: Cells) -> None:
     cells["id"] = [id and f"{chat}/{id}" for chat, id in zip(cells["chat_id"], cells["id"], strict=True)]
 
@@ -121,6 +136,7 @@ TELEGRAM = Platform(
     "telegram",
     [TELETHON, DESKTOP],
     {"chats": _account, "left_chats": _account, "messages": _chat},
+    references=_references,
     # The exports give the name that is shown, which anybody may take. A user name has an @, or a bare id beside it.
     pages=[
         Page("https://t.me/{name}", id=r"(?!(?:user|channel)\d+$).*", handle=rf"@{_USER_NAME}"),

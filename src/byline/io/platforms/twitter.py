@@ -8,12 +8,17 @@ from contextlib import suppress
 from byline.io.cells import as_text
 from byline.io.formats.literals import structured
 from byline.io.formats.records import Records
-from byline.io.platforms.layout import Cells, Layout, Platform, Record, objects_in
+from byline.io.platforms.layout import Cells, Layout, Platform, Record, listed_links, objects_in, where
 from byline.io.platforms.pages import Page
 from byline.io.platforms.twitter_files import X_ARCHIVE, companion, with_includes
 from byline.io.times import as_time
 
 _QUOTE_OPENING, _QUOTE_CLOSING = re.compile(r" ?« @?\w{1,30}: "), re.compile(r" — https?://\S+ »")
+_LINKS = """note_tweet.entities.urls note_tweet.note_tweet_results.result.entity_set.urls extended_tweet.entities.urls
+entities.urls legacy.entities.urls outlinks urls_expanded_url"""
+_ORIGINAL_IDS = """retweeted_status.id_str retweeted_status.id referenced_tweets.retweeted.id retweetedTweet.id_str
+retweetedTweet.id legacy.retweeted_status_result.result.rest_id legacy.retweeted_status_result.result.tweet.rest_id
+retweet_status_id"""
 
 
 def _page(page: Record) -> list[Record] | None:
@@ -117,6 +122,24 @@ def _amend_twint(records: Records, cells: Cells) -> None:
     parts: Sequence[Sequence[str]] = [records.fields(name) for name in ("date", "time", "timezone")]
     local = (" ".join(time).strip() for time in zip(*parts, strict=True))
     cells["time"] = [as_time(time) or other for time, other in zip(cells["time"], local, strict=True)]
+
+
+def _references(records: Records) -> Cells:
+    originals = [*records.fields(*_ORIGINAL_IDS.split())]
+    if records.has("sourcetweet_type"):
+        originals = where(
+            map("retweeted".__eq__, records.fields("sourcetweet_type")), records.fields("sourcetweet_id")
+        )
+    elif records.has("referenced_tweets"):
+        referenced = records.items("referenced_tweets")
+        for row, kind, id in zip(
+            referenced.lines, referenced.fields("type"), referenced.fields("id"), strict=True
+        ):
+            originals[row] = id if kind == "retweeted" else originals[row]
+    return {
+        "links": listed_links(records, *_LINKS.split()),
+        "original_id": [id.lstrip("x") for id in originals],
+    }
 
 
 def _v1_text(tweet: str = "") -> str:
@@ -280,6 +303,5 @@ TWITTER = Platform(
         Page("https://x.com/{name}", handle=r"@?(?P<name>\w{1,15})"),
     ],
     aliases=("x", "twitterx", "xtwitter"),
-    links="note_tweet.entities.urls extended_tweet.entities.urls entities.urls legacy.entities.urls outlinks "
-    "urls_expanded_url",
+    references=_references,
 )
