@@ -164,12 +164,22 @@ Evaluation = dict[str, dict[str, Metrics]]
 
 
 class Share(TypedDict):
-    """A class's share of some authors, and its 95% interval. Where the data support none, a `reason` says why."""
+    """A class's share of some authors or posts, and its 95% interval. Where there is none, a `reason` says why."""
 
     share: float | None
     low: float
     high: float
     authors: int  # whom it rests on: those counted or, with labels, those labelled
+    posts: NotRequired[int]  # theirs, in a share of posts
+    reason: NotRequired[str]
+
+
+class Difference(TypedDict):
+    """One share less another, and its own 95% interval. Where either share is missing, a `reason` says so."""
+
+    difference: float | None
+    low: float
+    high: float
     reason: NotRequired[str]
 
 
@@ -184,9 +194,24 @@ class Estimate(dict[str, Any]):
         return self["authors"]
 
     @property
+    def posts(self) -> int:
+        """In a group, only those that are in it."""
+        return self["posts"]
+
+    @property
+    def of(self) -> str:
+        """What the shares are of: "authors" or "posts"."""
+        return self["of"]
+
+    @property
     def left_out(self) -> dict[str, dict[str, int]]:
         """By trait and reason, the authors that a share does not rest on."""
         return self["left_out"]
+
+    @property
+    def left_out_posts(self) -> dict[str, dict[str, int]]:
+        """In a share of posts, as `left_out`, those authors' posts."""
+        return self.get("left_out_posts", {})
 
     @property
     def unlike(self) -> list[str]:
@@ -195,8 +220,33 @@ class Estimate(dict[str, Any]):
 
     @property
     def groups(self) -> dict[str, "Estimate"]:
-        """With `by`, an estimate for each of its values."""
+        """With `by`, an estimate for each of its values: periods in order of time, others from the largest down."""
         return self.get("groups", {})
+
+    @property
+    def pooled(self) -> list[str]:
+        """For a group that was made of several periods or values, those."""
+        return self.get("pooled", [])
+
+    @property
+    def ungrouped(self) -> "Estimate | None":
+        """With `by`, an estimate for the posts that have no time or value, if there are any."""
+        return self.get("ungrouped")
+
+    @property
+    def compared(self) -> dict[str, "Estimate"]:
+        """With `compare`, an estimate for each of the two. The second has the `difference` from the first."""
+        return self.get("compared", {})
+
+    @property
+    def against(self) -> str | None:
+        """What a group's `difference` is from: the period before, all outside the group, or the first one compared."""
+        return self.get("against")
+
+    @property
+    def difference(self) -> dict[str, dict[str, Difference]]:
+        """By trait and class, a group's share less that of what it is set `against`."""
+        return self.get("difference", {})
 
 
 class WeightedWord(TypedDict):

@@ -24,13 +24,13 @@ def quantifier(rng, differences, sources=16, rare=0):
     return Quantifier([seen], LENGTHS, rare)
 
 
-def whole(probabilities):
+def whole(quantify, probabilities):
     ones = np.ones(len(probabilities))
-    return probabilities, 20 * ones.astype(int), ones
+    return quantify.placed(probabilities, 20 * ones.astype(int)), ones
 
 
 def interval(quantify, probabilities, label=0):
-    counts = quantify.posterior(*whole(probabilities)).counts
+    counts = quantify.posterior(*whole(quantify, probabilities)).counts
     return np.quantile(counts[:, label] / len(probabilities), [0.025, 0.5, 0.975])
 
 
@@ -60,9 +60,9 @@ def test_sources_that_differ_more_give_a_wider_interval():
 def test_scores_that_are_no_mix_of_the_classes_do_not_fit():
     rng = np.random.default_rng(0)
     quantify = quantifier(rng, 0.2)
-    assert not quantify.fits(*whole(scored(rng, np.full(100, 0.5), gap=0.5)))
+    assert not quantify.fits(*whole(quantify, scored(rng, np.full(100, 0.5), gap=0.5)))
     for size in (20, 300, 50_000):
-        assert quantify.fits(*whole(scored(rng, (np.arange(size) % 5 > 0).astype(int))))
+        assert quantify.fits(*whole(quantify, scored(rng, (np.arange(size) % 5 > 0).astype(int))))
 
 
 def test_a_class_that_writes_longer_feeds_is_not_miscounted():
@@ -73,9 +73,8 @@ def test_a_class_that_writes_longer_feeds_is_not_miscounted():
     population = np.concatenate(
         [scored(rng, np.ones(900), gap=gaps[0]), scored(rng, np.zeros(100), gap=gaps[1])]
     )
-    found = Quantifier([seen], np.array([1, 100]), 0).posterior(
-        population, np.repeat([1, 100], [900, 100]), np.ones(1000)
-    )
+    quantify = Quantifier([seen], np.array([1, 100]), 0)
+    found = quantify.posterior(quantify.placed(population, np.repeat([1, 100], [900, 100])), np.ones(1000))
     assert 95 < np.median(found.counts[:, 0]) < 220
 
 
@@ -101,11 +100,12 @@ QUANTIFY = quantifier(np.random.default_rng(0), 0.3)
 @given(st.lists(st.tuples(st.floats(0, 1), st.integers(0, 500), st.floats(0, 1)), min_size=1, max_size=30))
 def test_any_population_gets_possible_counts_whatever_its_order(authors):
     stated, lengths, weights = np.array(authors).T
-    found = QUANTIFY.posterior(np.c_[stated, 1 - stated], lengths.astype(int), weights)
+    scores = QUANTIFY.placed(np.c_[stated, 1 - stated], lengths.astype(int))
+    found = QUANTIFY.posterior(scores, weights)
     assert (found.counts > -1e-9).all()
     assert found.counts.sum(axis=1) == pytest.approx(weights.sum())
     assert ((found.memberships >= -1e-9) & (found.memberships <= 1 + 1e-9)).all()
-    again = QUANTIFY.posterior(np.c_[stated, 1 - stated][::-1], lengths[::-1].astype(int), weights[::-1])
+    again = QUANTIFY.posterior(scores.take(np.arange(len(weights))[::-1]), weights[::-1])
     assert again.counts.mean(axis=0) == pytest.approx(found.counts.mean(axis=0), abs=0.01)
 
 

@@ -8,7 +8,7 @@ from byline.decision.calibration import Blend
 from byline.decision.folds import assign_folds
 from byline.decision.held_out import HeldOut
 from byline.decision.metrics import accuracy_interval, summarise
-from byline.decision.prevalence import labelled_shares
+from byline.decision.prevalence import LabelledShares, Sample
 from byline.runtime.arrays import by_class, softmax
 
 
@@ -71,10 +71,10 @@ def test_the_blend_learns_a_weight_for_each_length():
 
 def test_labels_keep_an_estimate_valid_when_the_model_is_off_and_a_good_model_narrows_it():
     rng, labels = np.random.default_rng(0), (np.arange(5000) >= 1000).astype(int)
-    widths = []
+    widths, truths, ones = [], np.eye(2)[labels], np.ones(5000)
     for guesses in (scored(rng, labels), scored(rng, np.zeros(5000), gap=1)):
         samples = (rng.permutation(5000) < 200 for _ in range(200))
-        found = [labelled_shares(guesses, sample, np.eye(2)[labels[sample]])[0] for sample in samples]
+        found = [LabelledShares(guesses, Sample(drawn, truths, ones), ones).table[0] for drawn in samples]
         assert np.mean([low <= 0.2 <= high for _, low, high in found]) >= 0.92
         widths.append(np.mean([high - low for _, low, high in found]))
     assert widths[0] < 0.7 * widths[1]

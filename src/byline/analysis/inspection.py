@@ -13,7 +13,7 @@ _EXAMPLES = 10
 
 
 class Inspection(TypedDict):
-    inputs: list[dict[str, Any]]  # each file, its format, and its columns by role
+    inputs: list[dict[str, Any]]  # each file, its format, its columns by role, and all its fields
     authors: int
     posts: int
     images: int
@@ -45,6 +45,7 @@ def inspect_corpus(corpus: Corpus) -> Inspection:
                 "file": at.name,
                 "format": ", ".join(filter(None, (at.layout, at.format))),
                 "columns": at.columns,
+                "fields": [*at.fields],
             }
             for at in corpus.origins
         ],

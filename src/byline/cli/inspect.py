@@ -22,12 +22,14 @@ def inspect(
     json: JsonOption = False,
     reading: Reading | None = None,
 ) -> None:
-    """Show how the input is read: format, columns, authors, languages, labels and what was skipped."""
+    """Show how the input is read: format, columns, fields, authors, languages, labels and what was skipped."""
     from byline.analysis.inspection import inspect_corpus
     from byline.io import read
 
     # Not `Reading.read`, which refuses the conflicts that this command is there to show.
-    corpus = read(*inputs, truth=truth, traits=names(traits), times=False, **asdict(reading or Reading()))
+    corpus = read(
+        *inputs, truth=truth, traits=names(traits), times=False, fields=True, **asdict(reading or Reading())
+    )
     (print_json if json else _print)(inspect_corpus(corpus))
 
 
@@ -42,6 +44,10 @@ def _print(summary: "Inspection") -> None:
     ]
     if len(files) > _FILES_SHOWN:
         files[_FILES_SHOWN:] = [(f"and {len(files) - _FILES_SHOWN:,} more", "", "")]
+    fields: dict[str, dict[str, None]] = {}
+    for path in (path for given in summary["inputs"] for path in given["fields"]):
+        above, dot, name = path.rpartition(".")
+        fields.setdefault(above + dot, {})[name] = None
     totals = (
         *map(
             "{:,}".format,
@@ -60,6 +66,11 @@ def _print(summary: "Inspection") -> None:
     ]
     tables: list[tuple[str, list[str], list[Any]]] = [
         ("Input", ["file", "format", "columns"], files),
+        (
+            "Fields, as for estimate --by",
+            ["after", "names"],
+            [(above, ", ".join(names)) for above, names in sorted(fields.items())],
+        ),
         (
             "Size",
             ["authors", "posts", "images", "authors with no posts", "posts an author: min / median / max"],

@@ -104,7 +104,7 @@ def predict(
 def _writer(format: str, output: Path | None, model: "Model", traits: Sequence[str]) -> Iterator["Write"]:
     """Claims the destination first, so that a wrong one is found before the posts are read."""
     from byline.io.writers import pan, records, table
-    from byline.runtime.outputs import replacing_file, replacing_folder
+    from byline.runtime.outputs import replacing_folder
 
     if format == "table":
         yield lambda profiles, columns: print_table("", *table.readable(profiles, columns))
@@ -113,9 +113,6 @@ def _writer(format: str, output: Path | None, model: "Model", traits: Sequence[s
     elif format in pan.TRAITS:
         with replacing_folder(output, pan.holds_answers) as folder:
             yield partial(pan.PanWriter(format, traits, model.commonest).write, folder=folder)
-    elif format == "parquet":
-        with replacing_file(output) as draft:
-            yield partial(records.write_parquet, path=draft)
     else:
-        with replacing_file(output) as draft, draft.open("wb") as stream:
-            yield partial(records.STREAMED[format], stream=stream)
+        with records.records_writer(format, output) as write:
+            yield write

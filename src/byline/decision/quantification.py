@@ -6,7 +6,6 @@ Carpenter (2020) do for a test's sensitivity and specificity.
 """
 
 from collections.abc import Iterator, Sequence
-from functools import cache
 from typing import NamedTuple
 
 import numpy as np
@@ -14,28 +13,25 @@ import numpy as np
 from byline.decision.calibration import between
 from byline.decision.held_out import HeldOut
 from byline.decision.metrics import RESAMPLES
+from byline.decision.mixture import BINS, Mixture
 from byline.decision.source_effects import EDGES, drawn_histograms
-from byline.runtime.arrays import Floats, Ints, log_odds
+from byline.runtime.arrays import Bools, Floats, Ints, log_odds
 
-# No source is just like a draw, so the likelihood is coarsened (a power posterior): however many authors there
-# are, they say no more about which draw it is than so many would.
-_COARSENING = 60
-_LENGTH_EFFECT = 2.0  # how far a class's share differs between lengths of feed, in log odds
-# A rare class is taken to score as itself this often at least. Else any crowd of middling scores could be it.
-_LEAST_VISIBLE = 1 / 3
-_LEAST_AUC = (
-    0.65  # under this, a few accounts may have set the classes apart by luck, and the scores say nothing
-)
-_MIDDLING = (
-    np.flatnonzero(np.abs(EDGES[1:] + EDGES[:-1]) / 2 < 3) + 1
-)  # the bins within 3 of even, in log odds
-_MISFIT = 11.3  # the deviance that chance passes 1 time in 100: chi-squared, for the half of those bins that are over
-_DRAWS, _DRAWS_TO_FIT = 4096, 512  # every prediction checks the fit, and a rough best draw is enough for that
-# The shares that are tried, and the steps round them, which are finer near 0 and 1.
-_FINE = np.sin(np.linspace(0, np.pi / 2, 49)) ** 2
-_SHARES, _STEPS = _FINE[1::2].astype(np.float32), _FINE[::2]
-# The priors: uniform; and for a rare class Beta(0.5, 3.5), with a little of Jeffreys's in case it is the larger.
-_EVEN, _FEW = np.diff(_STEPS), (1 - _SHARES) ** 3 + 0.03
+_MISFIT = 11.3  # the deviance that chance passes 1 time in 100: chi-squared, for half of the middling bins
+DRAWS, FEWER_DRAWS = 4096, 1024  # of the classes' histograms
+_DRAWS_TO_FIT = 512  # every prediction checks the fit, and a rough best draw is enough for that
+_DRAWN_SINGLY = 32  # of a part's authors, the heaviest; what the others add up to is near enough to normal
+
+
+class Scores(NamedTuple):
+    """Some authors' places in the histograms. A feed is shared between the two calibration lengths round its own."""
+
+    probabilities: Floats
+    cells: Ints  # by class, author and those two lengths: the length's number times `BINS`, plus the bin
+    nearness: Floats  # by author and those two lengths
+
+    def take(self, rows: Ints) -> "Scores":
+        return Scores(self.probabilities.take(rows, 0), self.cells.take(rows, 1), self.nearness.take(rows, 0))
 
 
 class Posterior(NamedTuple):
@@ -53,25 +49,78 @@ class Quantifier:
         self._trials, self._calibration_lengths, self._rare = trials, calibration_lengths, rare
         counts = np.bincount(trials[0].labels, minlength=trials[0].probabilities.shape[1]) + 1
         self._priors = counts / counts.sum()
-        self._of_two: dict[int, _Mixture] = {}
+        self._of_two: dict[int, Mixture] = {}
 
-    def fits(self, probabilities: Floats, lengths: Ints, weights: Floats) -> bool:
+    def placed(self, probabilities: Floats, lengths: Ints) -> Scores:
+        by_band = between(self._calibration_lengths, lengths)
+        lower = (by_band > 0).argmax(axis=1)
+        bands = np.c_[lower, np.minimum(lower + 1, by_band.shape[1] - 1)]
+        nearness = np.take_along_axis(by_band, bands, axis=1)
+        nearness[bands[:, 0] == bands[:, 1], 1] = 0
+        bins = [np.searchsorted(EDGES, log_odds(probabilities, label)) for label in range(len(self._priors))]
+        return Scores(probabilities, bands * BINS + np.array(bins)[..., None], nearness)
+
+    def fits(self, scores: Scores, weights: Floats) -> bool:
         """Whether these scores could be any mix of the classes."""
-        bands = between(self._calibration_lengths, lengths) * weights[:, None]
-        mixtures = self._mixtures(probabilities, _DRAWS_TO_FIT)
-        return all(mixture.deviance(probabilities, bands) <= _MISFIT for mixture in mixtures)
+        mixtures = self._mixtures(scores.probabilities, _DRAWS_TO_FIT)
+        return all(one.deviance(self._histogram(scores, one.label, weights)) <= _MISFIT for one in mixtures)
 
-    def posterior(self, probabilities: Floats, lengths: Ints, weights: Floats) -> Posterior:
-        bands = between(self._calibration_lengths, lengths) * weights[:, None]
-        counts, chances = np.zeros((RESAMPLES, len(self._priors))), np.zeros(probabilities.shape)
-        for mixture in self._mixtures(probabilities, _DRAWS):
-            own = mixture.label
-            counts[:, own], chances[:, own] = mixture.posterior(probabilities, bands)
-            if len(self._priors) == 2:
-                counts[:, 1 - own], chances[:, 1 - own] = weights.sum() - counts[:, own], 1 - chances[:, own]
-        return Posterior(counts, chances)
+    def posterior(self, scores: Scores, weights: Floats, draws: int = DRAWS) -> Posterior:
+        counts, memberships = np.zeros((RESAMPLES, len(self._priors))), np.zeros(scores.probabilities.shape)
+        for mixture in self._mixtures(scores.probabilities, draws):
+            own, rng = mixture.label, np.random.default_rng(0)
+            histogram = self._histogram(scores, own, weights)
+            chances, used = mixture.chances(histogram, rng), histogram.any(axis=1)
+            counts[:, own] = _drawn_counts(histogram[used], chances[used], rng)
+            by_length = chances.mean(axis=1).take(scores.cells[own]) * scores.nearness
+            memberships[:, own] = by_length[:, 0] + by_length[:, 1]
+        return Posterior(self._completed(counts, weights.sum()), self._completed(memberships, 1))
 
-    def _mixtures(self, probabilities: Floats, draws: int) -> Iterator["_Mixture"]:
+    def totals(self, scores: Scores, weights: Floats, amounts: Floats, draws: int = DRAWS) -> Floats:
+        """By draw and class, the sum of its authors' `amounts`: their posts or, with signs, one group's less another's.
+
+        An author is in one class with all of their amount. Those who weigh much may be another mix than those who
+        weigh little, and so may those of each sign, so each such part has its own share.
+        """
+        totals = np.zeros((RESAMPLES, len(self._priors)))
+        parts = [(scores.take(rows), weights[rows], (weights * amounts)[rows]) for rows in _parts(amounts)]
+        for mixture in self._mixtures(scores.probabilities, draws):
+            own, rng = mixture.label, np.random.default_rng(0)
+            histograms = [self._histogram(part, own, counted) for part, counted, _ in parts]
+            for (part, _, sizes), chances in zip(
+                parts, mixture.chances_by_part(histograms, rng), strict=True
+            ):
+                totals[:, own] += self._drawn_total(part, own, sizes, chances, rng)
+        return self._completed(totals, float(weights @ amounts))
+
+    def _drawn_total(
+        self, scores: Scores, label: int, amounts: Floats, chances: Floats, rng: np.random.Generator
+    ) -> Floats:
+        """The `amounts` are of one sign."""
+        by_cell = chances.transpose(0, 2, 1).reshape(-1, RESAMPLES)
+        heavy = np.flatnonzero(_heaviest(np.abs(amounts)))
+        # Sorted, so that the draws do not depend on the authors' order.
+        heavy = heavy[np.lexsort((scores.nearness[heavy, 0], scores.cells[label, heavy, 0], amounts[heavy]))]
+        own = np.einsum("ab,abr->ar", scores.nearness[heavy], by_cell[scores.cells[label, heavy]])
+        light = amounts.copy()
+        light[heavy] = 0
+        mean = self._histogram(scores, label, light).ravel() @ by_cell
+        variance = self._histogram(scores, label, light**2).ravel() @ (by_cell * (1 - by_cell))
+        rest = rng.normal(mean, np.sqrt(variance)).clip(min(light.sum(), 0), max(light.sum(), 0))
+        return amounts[heavy] @ (rng.random(own.shape) < own) + rest
+
+    def _histogram(self, scores: Scores, label: int, weights: Floats) -> Floats:
+        """By calibration length and bin."""
+        shared, size = scores.nearness * weights[:, None], len(self._calibration_lengths) * BINS
+        return np.bincount(scores.cells[label].ravel(), shared.ravel(), size).reshape(-1, BINS).astype(float)
+
+    def _completed(self, by_class: Floats, whole: float) -> Floats:
+        """Of two classes, only one was drawn, and the other has what is left."""
+        if len(self._priors) == 2:
+            by_class[:, 1 - (self._rare or 0)] = whole - by_class[:, self._rare or 0]
+        return by_class
+
+    def _mixtures(self, probabilities: Floats, draws: int) -> Iterator[Mixture]:
         """Of two classes, one. Of more, each against the rest, whose make-up is roughly this population's."""
         if len(self._priors) > 2:
             rough = _rough_shares(probabilities, self._priors) / self._priors
@@ -81,93 +130,36 @@ class Quantifier:
             self._of_two[draws] = self._mixture(self._rare or 0, np.ones(2), draws)
         yield self._of_two[draws]
 
-    def _mixture(self, label: int, weights: Floats, draws: int) -> "_Mixture":
+    def _mixture(self, label: int, weights: Floats, draws: int) -> Mixture:
         rest = np.where(np.arange(len(weights)) == label, 0, weights)
         rest *= (1 - self._priors[label]) / (rest @ self._priors)  # as many accounts as there are
         histograms = drawn_histograms(self._trials, label, rest, len(self._calibration_lengths), draws)
-        return _Mixture(label, histograms[0], histograms[1], is_rare=label == self._rare)
+        return Mixture(label, histograms[0], histograms[1], is_rare=label == self._rare)
 
 
-class _Seen(NamedTuple):
-    """A population's histograms, at the calibration lengths that it has."""
-
-    bins: Ints  # by author
-    bands: Ints
-    counts: Floats  # by band and bin
-    coarsened: Floats
-    log_likelihoods: Floats  # by band, draw and share
+def _drawn_counts(histogram: Floats, chances: Floats, rng: np.random.Generator) -> Floats:
+    whole, part = np.divmod(histogram[:, None], 1)
+    counts = rng.binomial(whole.astype(int), chances) + part * (rng.random(chances.shape) < chances)
+    return counts.sum(axis=(0, 2))
 
 
-class _Mixture:
-    """One class and the rest, by calibration length, draw and bin."""
+def _parts(amounts: Floats) -> Iterator[Ints]:
+    """By sign, and by whether an amount is over the size-weighted mean of its sign's.
 
-    def __init__(self, label: int, own: Floats, rest: Floats, *, is_rare: bool) -> None:
-        longer = slice(len(own) // 2, None)
-        aucs = (own * (rest.cumsum(axis=2) - rest / 2))[longer].sum(axis=2).mean(axis=0)
-        visible = own[longer, :, np.searchsorted(EDGES, 0) + 1 :].sum(axis=2).mean(axis=0)
-        if aucs.mean() < _LEAST_AUC:
-            own = rest
-        possible = (aucs > 0.5) & (visible >= _LEAST_VISIBLE * is_rare)
-        own, rest = (side[:, possible | ~possible.any()] for side in (own, rest))
-        self.label, self._own, self._rest, self._prior = label, own, rest, _FEW if is_rare else _EVEN
-        self._logs = cache(
-            lambda band: np.log(rest[band, :, None] + (own[band] - rest[band])[:, None] * _SHARES[:, None])
-        )
-
-    def deviance(self, probabilities: Floats, bands: Floats) -> float:
-        """Of the histogram from that of the best draw, with the likeliest share at each length.
-
-        Only a surplus of middling scores counts. Scores that are further apart than ever, as those of the training
-        authors are, leave no doubt of their classes.
-        """
-        seen = self._seen(probabilities, bands)
-        shares = _SHARES[seen.log_likelihoods.argmax(axis=2), None]
-        mixed = shares * self._own[seen.bands] + (1 - shares) * self._rest[seen.bands]
-        expected, found = (
-            np.einsum("b,bdk->dk", seen.coarsened.sum(axis=1), mixed),
-            seen.coarsened.sum(axis=0),
-        )
-        found, expected = found[_MIDDLING] + 1e-12, expected[:, _MIDDLING] + 1e-12
-        deviances = 2 * (found * np.log(found / expected) - found + expected)
-        return float((deviances * (found > expected)).sum(axis=1).min())
-
-    def posterior(self, probabilities: Floats, bands: Floats) -> tuple[Floats, Floats]:
-        """Draws of how many authors are in the class, and each author's chance of it."""
-        seen, rng = self._seen(probabilities, bands), np.random.default_rng(0)
-        draws, shares = self._sampled(seen.log_likelihoods, rng)
-        cells, shares = (seen.bands[:, None], draws), shares[..., None]
-        chances = shares * self._own[cells] / (shares * self._own[cells] + (1 - shares) * self._rest[cells])
-        whole, part = np.divmod(seen.counts[:, None], 1)
-        counts = rng.binomial(whole.astype(int), chances) + part * (rng.random(chances.shape) < chances)
-        by_band = bands[:, seen.bands] / (bands.sum(axis=1, keepdims=True) + 1e-12)
-        return counts.sum(axis=(0, 2)), (by_band * chances.mean(axis=1).T[seen.bins]).sum(axis=1)
-
-    def _sampled(self, log_likelihoods: Floats, rng: np.random.Generator) -> tuple[Ints, Floats]:
-        """From the posterior: draws of the histograms, and for each the class's share at each length."""
-        best, near = log_likelihoods.max(axis=2, keepdims=True), _near_shares()
-        likelihoods = np.exp(log_likelihoods - best)
-        logs = (np.log(likelihoods @ near.T) + best).sum(axis=0, dtype=float) + np.log(self._prior)
-        odds = np.exp(logs - logs.max()).ravel()
-        draws, overall = np.divmod(rng.choice(len(odds), RESAMPLES, p=odds / odds.sum()), len(_SHARES))
-        running = (likelihoods[:, draws] * near[overall]).cumsum(axis=2)
-        steps = (running < rng.random((len(running), RESAMPLES, 1)) * running[..., -1:]).sum(axis=2)
-        return draws, rng.uniform(_STEPS[steps], _STEPS[steps + 1])
-
-    def _seen(self, probabilities: Floats, bands: Floats) -> _Seen:
-        bins = np.searchsorted(EDGES, log_odds(probabilities, self.label))
-        counts = np.array([np.bincount(bins, band, len(EDGES) + 1) for band in bands.T], float)
-        used = np.flatnonzero(counts.any(axis=1) | ~counts.any())
-        coarsened = (counts[used] * _COARSENING / (_COARSENING + counts.sum())).astype(np.float32)
-        logs = np.array([self._logs(band) @ row for band, row in zip(used.tolist(), coarsened, strict=True)])
-        return _Seen(bins, used, counts[used], coarsened, logs)
+    For a difference in the share of authors, that parts those in one group, in the other and in both.
+    """
+    for sign in (-1, 0, 1):
+        rows = np.flatnonzero(np.sign(amounts) == sign)
+        sizes = np.abs(amounts[rows])
+        large = sizes * sizes.sum() > (1 + 1e-9) * (sizes @ sizes)
+        yield from filter(len, (rows[large], rows[~large]))
 
 
-@cache
-def _near_shares() -> Floats:
-    """For each share overall, the chance of each share at one length."""
-    logits = np.log(_SHARES / (1 - _SHARES))
-    near = np.exp(-(((logits[:, None] - logits) / _LENGTH_EFFECT) ** 2) / 2) * np.gradient(logits)
-    return near / near.sum(axis=1, keepdims=True)
+def _heaviest(sizes: Floats) -> Bools:
+    """Of those who tie for the last place, none."""
+    if len(sizes) <= _DRAWN_SINGLY:
+        return sizes > 0
+    return sizes > np.sort(sizes)[-_DRAWN_SINGLY - 1]
 
 
 def _rough_shares(probabilities: Floats, priors: Floats) -> Floats:

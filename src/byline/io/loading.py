@@ -12,7 +12,7 @@ from byline.io.grouping.given import Given
 from byline.io.grouping.pan import PanFeeds
 from byline.io.grouping.parts import Part
 from byline.io.labels import Labels
-from byline.io.options import Options
+from byline.io.options import IF_THERE, Options
 from byline.io.skips import ANONYMISED, NO_POSTS, NoPosts, Skips
 from byline.io.sources import Table, Walk
 from byline.runtime import progress
@@ -112,7 +112,9 @@ class Loader:
 
     def _check_columns(self, found: Iterable[str]) -> None:
         """A column that the user named must be in at least one input."""
-        missing = [name for name in self._options.columns if name not in found]
+        missing = [
+            name for name in self._options.columns if name not in found and not name.endswith(IF_THERE)
+        ]
         if any(isinstance(part, Given) for part in self._parts):
             missing = []
         if tables := [origin for origin in self._origins if origin.columns]:

@@ -8,6 +8,8 @@ from typing import Any
 from byline.errors import BylineError
 from byline.io.cells import as_language
 
+IF_THERE = "?"  # after a column's name: an input that lacks it is no error
+
 
 @dataclass(frozen=True)
 class Options:
@@ -20,6 +22,7 @@ class Options:
     strict: bool = False
     labels: bool = True
     times: bool = True
+    fields: bool = False
 
     @classmethod
     def checked(cls, given: Mapping[str, Any]) -> "Options":
@@ -42,6 +45,7 @@ class Options:
             strict=given.get("strict", False),
             labels=given.get("labels", True) and given.get("truth") is None,
             times=given.get("times", True),
+            fields=given.get("fields", False),
         )
 
 

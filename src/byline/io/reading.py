@@ -29,6 +29,7 @@ def read(
     strict: bool = False,
     labels: bool = True,
     times: bool = True,
+    fields: bool = False,
 ) -> Corpus:
     """Read posts and group them by author.
 
@@ -42,7 +43,8 @@ def read(
     traits
         The columns that hold labels; by default `type`, `gender` and others with one of a few values an author.
     columns
-        Other columns to keep: each post's in `Author.cells`, and the distinct values in `Author.columns`.
+        Other columns to keep: each post's in `Author.cells`, and the distinct values in `Author.columns`. A name
+        that ends in `?` may be missing.
     author_column, text_column, handle_column, id_column, time_column, lang_column, image_column, group_column
         Columns whose names are not the usual ones.
     lang
@@ -53,6 +55,8 @@ def read(
         Stop at a bad record instead of skipping it.
     labels, times
         Turn off to save the work of reading labels or times.
+    fields
+        Also list the fields that each input fills, in `origins`.
 
     Examples
     --------

@@ -24,6 +24,13 @@ _RESERVED = (
     "labelled",
     "left_out",
     "unlike",
+    "of",
+    "left_out_posts",
+    "pooled",
+    "ungrouped",
+    "compared",
+    "against",
+    "difference",
 )
 
 

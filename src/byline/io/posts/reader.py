@@ -15,6 +15,7 @@ from byline.io.platforms.layout import Cells, Layout
 from byline.io.posts.attachments import images_in
 from byline.io.posts.columns import field_names, own_layout, usual_columns
 from byline.io.posts.envelopes import Envelopes
+from byline.io.posts.fields import filled_paths
 from byline.io.posts.label_columns import label_cells
 from byline.io.posts.named import authors_are_accounts, authors_are_handles, finish_cells
 from byline.io.posts.recognition import columns_used, layouts_of, may_be_known
@@ -158,6 +159,8 @@ class PostReader:
                 if path := next(filter(records.has, layout.paths(role)), None):
                     origin.columns[role] = path
         origin.layout = origin.layout or layout.name
+        if self._options.fields:
+            origin.fields |= dict.fromkeys(filled_paths(records, origin.fields))
         for role, name in named.items():
             if records.has(name):
                 origin.named.add(role)

@@ -8,7 +8,7 @@ from pathlib import Path
 from byline.errors import BylineError
 from byline.runtime.outputs import refuse_overwriting
 
-_BY_SUFFIX = {".csv": "csv", ".jsonl": "jsonl", ".ndjson": "jsonl", ".parquet": "parquet"}
+BY_SUFFIX = {".csv": "csv", ".jsonl": "jsonl", ".ndjson": "jsonl", ".parquet": "parquet"}
 
 
 def choose_format(format: str | None, output: Path | None, terminal: bool) -> str:
@@ -21,7 +21,7 @@ def choose_format(format: str | None, output: Path | None, terminal: bool) -> st
         raise BylineError(
             "`format=` table is for the terminal. Leave out `output=`, or choose another format."
         )
-    if chosen := format or _BY_SUFFIX.get(output.suffix.lower()):
+    if chosen := format or BY_SUFFIX.get(output.suffix.lower()):
         return chosen
     raise BylineError(f"{output}: no format has that extension. Use .csv, .jsonl, .parquet or `format=`.")
 

@@ -2,7 +2,9 @@
 
 import csv
 from codecs import getwriter
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import contextmanager
+from functools import partial
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import BinaryIO
@@ -11,6 +13,7 @@ import orjson
 
 from byline.io.cells import guarded
 from byline.results import Column, Profile
+from byline.runtime.outputs import replacing_file
 
 _SQL_TYPES = {int: "BIGINT", float: "DOUBLE", str: "VARCHAR"}
 
@@ -32,6 +35,17 @@ def write_csv(profiles: Iterable[Profile], columns: Sequence[Column], stream: Bi
 
 
 STREAMED = {"csv": write_csv, "jsonl": write_jsonl}
+
+
+@contextmanager
+def records_writer(format: str, output: Path) -> Iterator[Write]:
+    """Claims the destination first, so that a wrong one is found before the work."""
+    with replacing_file(output) as draft:
+        if format == "parquet":
+            yield partial(write_parquet, path=draft)
+        else:
+            with draft.open("wb") as stream:
+                yield partial(STREAMED[format], stream=stream)
 
 
 def _inert(cell: object) -> object:

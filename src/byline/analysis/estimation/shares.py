@@ -1,0 +1,194 @@
+"""The shares in one group and the difference between two, from labels if there are any and else from scores."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from functools import cache, partial
+from typing import Literal, NamedTuple, get_args
+
+import numpy as np
+
+from byline.analysis.estimation.tally import Group
+from byline.decision.prevalence import LabelledShares, Sample
+from byline.errors import BylineError
+from byline.results import Difference, Estimate, Share
+from byline.runtime.arrays import Bools, Floats, Ints
+from byline.scoring.population import LEAST_AUTHORS, NEXT_STEP, Population
+from byline.traits import Trait
+
+Unit = Literal["authors", "posts"]
+
+# A wider interval supports no figure. With no evidence at all, that of a class taken to be rare is narrower.
+_WIDEST, _WIDEST_IF_RARE = 2 / 3, 1 / 2
+_ENDS = (0.025, 0.975)
+_NEXT_STEPS = {
+    "authors": NEXT_STEP,
+    "posts": "Label a sample: `byline estimate --of posts --sample 200` draws one.",
+}
+
+
+def checked_unit(of: Unit) -> Unit:
+    if of not in get_args(Unit):
+        raise BylineError(f"`of=` is authors or posts, not {of!r}.")
+    return of
+
+
+class Measured(NamedTuple):
+    """A group's estimate, and what a difference from it takes."""
+
+    estimate: Estimate
+    rows: Ints
+    amounts: Floats  # what each author weighs: 1, or their posts
+    weights: dict[str, Floats]  # by trait, how far each author counts
+    labelled: dict[str, LabelledShares]
+
+
+@dataclass(frozen=True)
+class Estimator:
+    """`populations` are by trait, in asking order. Besides the `traits`, they have those that decide whom these are of."""
+
+    populations: Mapping[str, Population]
+    traits: Sequence[str]
+    samples: Mapping[str, Sample]
+    taught: Bools  # the authors that the model was trained on
+    of: Unit
+    draws: int
+
+    def measure(self, group: Group) -> Measured:
+        amounts = group.posts.astype(float) if self.of == "posts" else np.ones(len(group.rows))
+        found = Measured(Estimate(), group.rows, amounts, {}, {})
+        weights = {name: np.ones(len(group.rows)) for name in self.populations}
+        unlabelled, unlike = dict[str, Population](), list[str]()
+        for name, everyone in self.populations.items():
+            population, trait = everyone.take(group.rows, weights[name]), everyone.trait
+            obstacle, posterior = _obstacle(population), cache(partial(population.posterior, self.draws))
+            for other, asked in self._decided_by(trait).items():
+                memberships = population.stated if obstacle else posterior()[1]
+                weights[other] *= np.where(population.counted, memberships @ asked, 1)
+            if name not in self.traits:
+                continue
+            found.weights[name] = population.weights
+            unlike += [name] * population.is_unlike
+            if name in self.samples:
+                sample = self.samples[name].take(group.rows)
+                found.labelled[name] = LabelledShares(
+                    self._guesses(population, sample, group), sample, amounts
+                )
+                table, basis = found.labelled[name].table, sample.truths.any(axis=1)
+                reason = "Too few of these authors are labelled."
+            else:
+                unlabelled[name], basis = population, population.counted
+                table, reason = np.tile([np.nan, 0, 1], (len(trait.classes), 1)), obstacle
+                if not obstacle:
+                    parts = _parts(amounts, population.weights)
+                    drawn = population.totals(parts, self.draws) if self.of == "posts" else posterior()[0]
+                    table, reason = _table(drawn), _why_wide(parts * population.weights)
+            found.estimate[name] = self._shares(trait, table, group.posts[basis], reason)
+        return self._described(found, group, unlabelled, unlike)
+
+    def difference(self, own: Measured, other: Measured, against: str) -> dict[str, dict[str, Difference]]:
+        """By trait and class, one group's share less that of the other, which is called `against`."""
+        found: dict[str, dict[str, Difference]] = {}
+        for name in self.traits:
+            found[name], ends = {}, cache(partial(self._ends, name, own, other))
+            for at, label in enumerate(self.populations[name].trait.classes):
+                share, theirs = (one.estimate[name][label]["share"] for one in (own, other))
+                if share is None or theirs is None:
+                    reason = f"There is no share for {'this group' if share is None else against}."
+                    found[name][label] = {"difference": None, "low": -1.0, "high": 1.0, "reason": reason}
+                else:
+                    gap, low, high = (np.r_[share - theirs, ends()[at]].clip(-1, 1).round(6) + 0).tolist()
+                    found[name][label] = {"difference": gap, "low": min(low, gap), "high": max(high, gap)}
+        return found
+
+    def _ends(self, name: str, own: Measured, other: Measured) -> Floats:
+        """By class, those of the difference's interval. An author in both groups is drawn once."""
+        if name in self.samples:
+            return own.labelled[name].less(other.labelled[name], own.rows, other.rows)
+        amounts, weights, groups = np.zeros((3, len(self.taught)))
+        for one, sign in ((own, 1), (other, -1)):
+            amounts[one.rows] += sign * _parts(one.amounts, one.weights[name])
+            weights[one.rows] += one.weights[name]
+            groups[one.rows] += 1
+        rows = np.flatnonzero(groups)
+        both = self.populations[name].take(rows, weights[rows] / groups[rows])
+        return np.quantile(both.totals(amounts[rows], self.draws), _ENDS, axis=0).T
+
+    def _decided_by(self, trait: Trait) -> dict[str, Floats]:
+        """The traits that are asked of only some of this one's classes, each with a 1 for those."""
+        asked = {
+            name: [not other.trait.ruled_out_by({trait.name: label}) for label in trait.classes]
+            for name, other in self.populations.items()
+        }
+        return {name: np.array(marks, float) for name, marks in asked.items() if not all(marks)}
+
+    def _guesses(self, population: Population, sample: Sample, group: Group) -> Floats:
+        """None from a model that learned these labels, which would seem never to be wrong."""
+        taught = self.taught[group.rows]
+        has_learned = (
+            taught[sample.labelled].sum() > taught.sum() * sample.labelled.sum() / max(len(taught), 1) + 1
+        )
+        return population.stated * population.weights[:, None] * (not has_learned)
+
+    def _shares(self, trait: Trait, table: Floats, posts: Ints, reason: str) -> dict[str, Share]:
+        """From each class's share and interval, and the posts of each author that they rest on."""
+        widest, shares = _WIDEST if trait.presumption_index is None else _WIDEST_IF_RARE, dict[str, Share]()
+        for label, (share, low, high) in zip(trait.classes, table.round(6).tolist(), strict=True):
+            shares[label] = {"share": None, "low": low, "high": high, "authors": len(posts)}
+            if self.of == "posts":
+                shares[label]["posts"] = int(posts.sum())
+            if high - low <= widest:
+                shares[label].update({"share": share, "low": min(low, share), "high": max(high, share)})
+            else:
+                shares[label]["reason"] = f"{reason} {_NEXT_STEPS[self.of]}"
+        return shares
+
+    def _described(
+        self, found: Measured, group: Group, unlabelled: Mapping[str, Population], unlike: list[str]
+    ) -> Measured:
+        def left_out(amounts: Ints | None) -> dict[str, dict[str, int]]:
+            return {
+                name: unlabelled[name].left_out(amounts) if name in unlabelled else {} for name in self.traits
+            }
+
+        result = found.estimate
+        result.update(of=self.of, authors=len(group.rows), posts=int(group.posts.sum()))
+        result.update(left_out=left_out(None), unlike=unlike)
+        if self.of == "posts":
+            result["left_out_posts"] = left_out(group.posts)
+        if self.samples:
+            result["labelled"] = {
+                name: int(one.labelled[group.rows].sum()) for name, one in self.samples.items()
+            }
+        if group.pooled:
+            result["pooled"] = [*group.pooled]
+        return found
+
+
+def _obstacle(found: Population) -> str:
+    count = found.counted.sum()
+    if found.is_unlike:
+        return "These authors are unlike those that the model learned from, and no mix of its classes."
+    if found.lacks_record:
+        return "The model was adapted on a review queue, which cannot show how often it is wrong. Use its base, or labels."
+    if count < LEAST_AUTHORS:
+        few = f"Only {count} {'author counts' if count == 1 else 'authors count'}, and a share takes {LEAST_AUTHORS}."
+        return few if count else "No author could be scored."
+    return ""
+
+
+def _parts(amounts: Floats, weights: Floats) -> Floats:
+    """Each amount as a part of all that count."""
+    return amounts / max(float(weights @ amounts), 1e-9)
+
+
+def _why_wide(parts: Floats) -> str:
+    if parts.max() > 1 / 4:
+        return "One account wrote over a quarter of these posts, and the scores say too little to narrow it down."
+    return "The scores say too little to narrow it down."
+
+
+def _table(draws: Floats) -> Floats:
+    """By class, the share and the ends of its interval."""
+    table = np.quantile(draws.clip(0, 1), [0.5, *_ENDS], axis=0).T
+    table[:, 0] /= max(table[:, 0].sum(), 1e-9)
+    return table
