@@ -36,30 +36,31 @@ def pools(model, trait, held, cut):
     return {key: pool for key, pool in found.items() if len(pool) >= LEAST_POOL}
 
 
+def drawn(pool, size, rng):
+    return rng.sample(pool, size) if size <= len(pool) else rng.choices(pool, k=size)
+
+
 def estimated(model, trait, label, own, others, share, rng):
     count = round(share * SIZE)
-    authors = [
-        one
-        for pool, size in ((own, count), (others, SIZE - count))
-        for one in (rng.sample(pool, size) if size <= len(pool) else rng.choices(pool, k=size))
-    ]
+    authors = [*drawn(own, count, rng), *drawn(others, SIZE - count, rng)]
     return {"truth": share, **estimate_from(model, authors, traits=[trait])[trait][label]}
+
+
+def pairs(found):
+    """The pools of people and of bots that make a population, with its kind and how often to draw it."""
+    humans, bots = ([key for key in found if key[2] == label] for label in ("human", "bot"))
+    for people, programs in product(humans, bots):
+        if people[:2] == programs[:2] == ("accounts", "pan19"):
+            yield people, programs, "PAN 2019, new accounts", REPEATS
+        elif people[0] == "source":
+            kind = "new people, new bots" if programs[0] == "source" else "new people, known kinds of bot"
+            yield people, programs, kind, 1
 
 
 def bot_shares(rng):
     for (model, held), (feeds, cut) in product(left_out.fifths(), FEEDS.items()):
         found = pools(model, "type", held, cut)
-        humans, bots = ([key for key in found if key[2] == label] for label in ("human", "bot"))
-        for people, programs in product(humans, bots):
-            if people[:2] == programs[:2] == ("accounts", "pan19"):
-                kind, repeats = "PAN 2019, new accounts", REPEATS
-            elif people[0] == "source":
-                kind, repeats = (
-                    ("new people, new bots" if programs[0] == "source" else "new people, known kinds of bot"),
-                    1,
-                )
-            else:
-                continue
+        for people, programs, kind, repeats in pairs(found):
             for share in BOTS * repeats:
                 facts = {"kind": kind, "feeds": feeds, "people": people[1], "bots": programs[1]}
                 yield facts | estimated(model, "type", "bot", found[programs], found[people], share, rng)

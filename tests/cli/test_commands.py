@@ -1,6 +1,7 @@
 import csv
 import json
 
+import duckdb
 import pytest
 from made_up import made_up_authors
 
@@ -71,6 +72,46 @@ def test_estimate_by_a_column(byline):
     assert "95% interval" in byline("estimate posts.csv -m model").out
 
 
+def test_estimate_compares_two_groups(byline):
+    shown = byline("estimate posts.csv -m model --by type --of posts --compare human bot --traits type").out
+    assert all(words in shown for words in ("share of posts", "against the rest", "compared", " points"))
+
+
+@pytest.mark.parametrize("name", ["shares.csv", "shares.jsonl", "shares.parquet"])
+def test_estimate_writes_a_table_by_a_field_that_inspect_shows(byline, tmp_path, name):
+    apps, posts = {"bot": "=1+1", "human": "Web"}, tmp_path / "posts.jsonl"
+    records = (
+        {"author": one.id, "text": text, "app": {"name": apps[one.labels["type"]]} if at else None}
+        for one in made_up_authors(60, seed=1)
+        for at, text in enumerate(one.texts)
+    )
+    posts.write_text("\n".join(map(json.dumps, records)))
+    assert json.loads(byline(f"inspect {posts} --json").out)["inputs"][0]["fields"] == [
+        "author",
+        "text",
+        "app.name",
+    ]
+    byline(f"estimate {posts} -m model --by app.name --traits type -o {tmp_path / name}")
+    rows = duckdb.sql(
+        f"""SELECT "group", kind, posts, round(difference) FROM '{tmp_path / name}' WHERE class = 'bot'"""
+    )
+    assert rows.fetchall() == [
+        ("(all)", "all", 1200, None),
+        ("'=1+1" if name == "shares.csv" else "=1+1", "group", 570, 1),
+        ("Web", "group", 570, -1),
+        ("(none)", "ungrouped", 60, None),
+    ]
+
+
+def test_a_table_of_shares_replaces_no_sheet_and_a_failure_leaves_none(byline, tmp_path):
+    byline(f"estimate posts.csv -m model --sample 30 --of posts -o {tmp_path}/sample.csv")
+    assert "is a sheet to label" in byline(f"estimate posts.csv -m model -o {tmp_path}/sample.csv", 2).err
+    assert (
+        "No post has a time" in byline(f"estimate posts.csv -m model --by day -o {tmp_path}/days.csv", 2).err
+    )
+    assert [path.name for path in tmp_path.iterdir()] == ["sample.csv"]
+
+
 def test_explain_shows_posts_as_text(byline):
     shown = byline("explain posts.csv -m model --author en1-0 --top 50").out
     assert "[/b] \\x1b[31m red" in shown
@@ -88,6 +129,9 @@ def test_explain_shows_posts_as_text(byline):
         ("train posts.csv --from model -o model", "would replace the input"),
         ("train posts.csv -o new --blocks counts", "no option blocks"),
         ("explain posts.csv -m model --author nobody", "nobody"),
+        ("estimate posts.csv -o posts.csv", "would replace the input"),
+        ("estimate posts.csv -o shares.xlsx", ".csv, .jsonl or .parquet"),
+        ("estimate posts.csv --sample 5", "go together"),
         ("evaluate posts.csv --no-such-option", "no-such-option"),
     ],
 )

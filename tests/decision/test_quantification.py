@@ -116,3 +116,42 @@ def test_a_model_no_better_than_chance_leaves_any_share_open():
     )
     low, _, high = interval(quantify, scored(rng, np.ones(300), lean=1, gap=0.3))
     assert high - low > 0.85
+
+
+def total(quantify, probabilities, amounts):
+    return np.quantile(quantify.totals(*whole(quantify, probabilities), amounts)[:, 0], [0.025, 0.975])
+
+
+@pytest.mark.parametrize("share", [0.02, 0.3])
+def test_the_interval_covers_a_share_of_posts_with_a_heavy_tail(share):
+    rng, labels, covered = np.random.default_rng(0), (np.arange(300) >= share * 300).astype(int), []
+    quantify = quantifier(rng, 0.6)
+    for _ in range(100):
+        posts = np.ceil(rng.lognormal(1, 1.6, 300) * np.where(labels, 1, 5))
+        low, high = total(quantify, scored(rng, labels, rng.normal(0, 0.6, 2)[labels]), posts)
+        covered.append(low <= posts @ (1 - labels) <= high)
+    assert np.mean(covered) >= 0.9
+
+
+def test_an_account_in_doubt_is_one_class_with_all_its_posts():
+    population = np.r_[[[0.8, 0.2]], scored(np.random.default_rng(0), np.ones(300))]
+    low, high = total(QUANTIFY, population, np.r_[0.5, np.full(300, 0.5 / 300)])
+    assert low < 0.05 < 0.5 <= high
+
+
+@pytest.mark.parametrize("gap", [0, 0.2])
+@pytest.mark.parametrize("both", [0, 200])
+def test_a_difference_is_covered_and_narrower_than_if_its_shares_were_independent(gap, both):
+    rng, once, found = np.random.default_rng(0), 300 - both, []
+    quantify, signs = quantifier(rng, 0.6), np.repeat([-1, 0, 1], [once, both, once])
+    parts = [(once, 0.2 * once), (both, 0.2 * both), (once, 0.2 * once + gap * 300)]
+    labels = np.concatenate([np.arange(size) >= bots for size, bots in parts]).astype(int)
+    for _ in range(60):
+        population = scored(rng, labels, rng.normal(0, 0.6, 2)[labels])
+        low, high = total(quantify, population, signs / 300)
+        apart = np.hypot(*(np.ptp(interval(quantify, population[signs != sign])) for sign in (-1, 1)))
+        found.append((low <= gap <= high, low > 0 or high < 0, (high - low) / apart))
+    covered, claimed, narrowing = np.mean(found, axis=0)
+    assert covered >= 0.9
+    assert claimed >= 0.9 if gap else claimed <= 0.05
+    assert narrowing < 0.9

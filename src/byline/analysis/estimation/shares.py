@@ -20,6 +20,8 @@ Unit = Literal["authors", "posts"]
 # A wider interval supports no figure. With no evidence at all, that of a class taken to be rare is narrower.
 _WIDEST, _WIDEST_IF_RARE = 2 / 3, 1 / 2
 _ENDS = (0.025, 0.975)
+_NO_OWN_SHARE = "This group has no share."
+_NO_OTHER_SHARE = "What this group is set against has no share."
 _NEXT_STEPS = {
     "authors": NEXT_STEP,
     "posts": "Label a sample: `byline estimate --of posts --sample 200` draws one.",
@@ -85,15 +87,15 @@ class Estimator:
             found.estimate[name] = self._shares(trait, table, group.posts[basis], reason)
         return self._described(found, group, unlabelled, unlike)
 
-    def difference(self, own: Measured, other: Measured, against: str) -> dict[str, dict[str, Difference]]:
-        """By trait and class, one group's share less that of the other, which is called `against`."""
+    def difference(self, own: Measured, other: Measured) -> dict[str, dict[str, Difference]]:
+        """By trait and class, one group's share less the other's."""
         found: dict[str, dict[str, Difference]] = {}
         for name in self.traits:
             found[name], ends = {}, cache(partial(self._ends, name, own, other))
             for at, label in enumerate(self.populations[name].trait.classes):
                 share, theirs = (one.estimate[name][label]["share"] for one in (own, other))
                 if share is None or theirs is None:
-                    reason = f"There is no share for {'this group' if share is None else against}."
+                    reason = _NO_OWN_SHARE if share is None else _NO_OTHER_SHARE
                     found[name][label] = {"difference": None, "low": -1.0, "high": 1.0, "reason": reason}
                 else:
                     gap, low, high = (np.r_[share - theirs, ends()[at]].clip(-1, 1).round(6) + 0).tolist()

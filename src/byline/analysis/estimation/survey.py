@@ -170,4 +170,4 @@ def _in_turn(estimator: Estimator, groups: Sequence[tuple[str, Group]]) -> Itera
 
 
 def _set_against(estimator: Estimator, own: Measured, other: Measured, against: str) -> Estimate:
-    return Estimate(own.estimate, against=against, difference=estimator.difference(own, other, against))
+    return Estimate(own.estimate, against=against, difference=estimator.difference(own, other))

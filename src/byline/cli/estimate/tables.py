@@ -54,7 +54,7 @@ def _show_groups(groups: Sequence[tuple[str, Estimate]], trait: str, title: str,
     classes, first = [*groups[0][1][trait]], groups[0][1]
     rows = [
         [name, f"{found.authors:,}", f"{found.posts:,}", label, *_share(found[trait][label], notes)]
-        + (_difference(found.difference[trait][label]) if found.against else ["", ""])
+        + (_difference(found.difference[trait][label], notes) if found.against else ["", ""])
         for name, found in groups
         for label in (classes[:1] if len(classes) == 2 else classes)
     ]
@@ -70,7 +70,7 @@ def _share(share: Share, notes: _Notes) -> list[str]:
     return [figure, f"{share['low']:.1%} to {share['high']:.1%}"]
 
 
-def _difference(gap: Difference) -> list[str]:
+def _difference(gap: Difference, notes: _Notes) -> list[str]:
     if gap["difference"] is None:
-        return ["none", ""]
+        return [notes.mark(gap["reason"]), ""]
     return [f"{100 * gap['difference']:+.1f} points", f"{100 * gap['low']:+.1f} to {100 * gap['high']:+.1f}"]
