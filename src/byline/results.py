@@ -199,6 +199,11 @@ class Estimate(dict[str, Any]):
         return self["posts"]
 
     @property
+    def busiest(self) -> int:
+        """In a share of posts, the most that one author wrote."""
+        return self.get("busiest", 0)
+
+    @property
     def of(self) -> str:
         """What the shares are of: "authors" or "posts"."""
         return self["of"]

@@ -32,11 +32,12 @@ def frame(authors, **columns):
     return pd.DataFrame({"author": [one.id for one, _ in rows], "text": [text for _, text in rows], **cells})
 
 
-def test_every_post_counts_even_past_those_that_are_scored(small_model):
+def test_every_post_counts_and_one_account_with_half_widens_the_interval(small_model):
     busy = replace(BOTS[0], texts=[*made_up_authors(1, posts=1500)[0].texts, *["RT @ana: hello"] * 500])
     found = byline.estimate(small_model, [busy, *HUMANS[:100]], of="posts")
     assert (found.of, found.posts, bots_in(found)["posts"]) == ("posts", 4000, 4000)
     assert bots_in(found)["share"] == pytest.approx(0.5, abs=0.02)
+    assert (found.busiest, bots_in(found)["low"] < 0.02) == (2000, True)
 
 
 def test_gender_is_a_share_of_the_peoples_posts(small_model):

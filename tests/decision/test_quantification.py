@@ -133,8 +133,9 @@ def test_the_interval_covers_a_share_of_posts_with_a_heavy_tail(share):
     assert np.mean(covered) >= 0.9
 
 
-def test_an_account_in_doubt_is_one_class_with_all_its_posts():
-    population = np.r_[[[0.8, 0.2]], scored(np.random.default_rng(0), np.ones(300))]
+@pytest.mark.parametrize("stated", [0.0001, 0.8, 0.9999])
+def test_an_account_with_half_of_the_posts_may_be_either_class_with_all_of_them(stated):
+    population = np.r_[[[stated, 1 - stated]], scored(np.random.default_rng(0), np.ones(300))]
     low, high = total(QUANTIFY, population, np.r_[0.5, np.full(300, 0.5 / 300)])
     assert low < 0.05 < 0.5 <= high
 

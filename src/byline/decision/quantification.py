@@ -21,6 +21,8 @@ _MISFIT = 11.3  # the deviance that chance passes 1 time in 100: chi-squared, fo
 DRAWS, FEWER_DRAWS = 4096, 1024  # of the classes' histograms
 _DRAWS_TO_FIT = 512  # every prediction checks the fit, and a rough best draw is enough for that
 _DRAWN_SINGLY = 32  # of a part's authors, the heaviest; what the others add up to is near enough to normal
+# No one account's class is certain, however it scores: in so many draws, the heaviest is in the other class.
+OVERRULED = RESAMPLES // 20
 
 
 class Scores(NamedTuple):
@@ -80,7 +82,8 @@ class Quantifier:
         """By draw and class, the sum of its authors' `amounts`: their posts or, with signs, one group's less another's.
 
         An author is in one class with all of their amount. Those who weigh much may be another mix than those who
-        weigh little, and so may those of each sign, so each such part has its own share.
+        weigh little, and so may those of each sign, so each such part has its own share. The first `OVERRULED` draws
+        go against the scores of the heaviest.
         """
         totals = np.zeros((RESAMPLES, len(self._priors)))
         parts = [(scores.take(rows), weights[rows], (weights * amounts)[rows]) for rows in _parts(amounts)]
@@ -98,16 +101,19 @@ class Quantifier:
     ) -> Floats:
         """The `amounts` are of one sign."""
         by_cell = chances.transpose(0, 2, 1).reshape(-1, RESAMPLES)
-        heavy = np.flatnonzero(_heaviest(np.abs(amounts)))
+        heavy = np.flatnonzero(_heaviest(sizes := np.abs(amounts)))
         # Sorted, so that the draws do not depend on the authors' order.
-        heavy = heavy[np.lexsort((scores.nearness[heavy, 0], scores.cells[label, heavy, 0], amounts[heavy]))]
+        heavy = heavy[np.lexsort((scores.nearness[heavy, 0], scores.cells[label, heavy, 0], sizes[heavy]))]
         own = np.einsum("ab,abr->ar", scores.nearness[heavy], by_cell[scores.cells[label, heavy]])
         light = amounts.copy()
         light[heavy] = 0
         mean = self._histogram(scores, label, light).ravel() @ by_cell
         variance = self._histogram(scores, label, light**2).ravel() @ (by_cell * (1 - by_cell))
         rest = rng.normal(mean, np.sqrt(variance)).clip(min(light.sum(), 0), max(light.sum(), 0))
-        return amounts[heavy] @ (rng.random(own.shape) < own) + rest
+        is_in = rng.random(own.shape) < own
+        # Each sign has its own draws, or two such accounts would cancel.
+        is_in[-1:, slice(OVERRULED) if amounts.sum() > 0 else slice(-OVERRULED, None)] ^= True
+        return amounts[heavy] @ is_in + rest
 
     def _histogram(self, scores: Scores, label: int, weights: Floats) -> Floats:
         """By calibration length and bin."""

@@ -26,6 +26,7 @@ _RESERVED = (
     "unlike",
     "of",
     "left_out_posts",
+    "busiest",
     "pooled",
     "ungrouped",
     "compared",

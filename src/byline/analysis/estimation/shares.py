@@ -9,6 +9,7 @@ import numpy as np
 
 from byline.analysis.estimation.tally import Group
 from byline.decision.prevalence import LabelledShares, Sample
+from byline.decision.quantification import OVERRULED
 from byline.errors import BylineError
 from byline.results import Difference, Estimate, Share
 from byline.runtime.arrays import Bools, Floats, Ints
@@ -20,6 +21,8 @@ Unit = Literal["authors", "posts"]
 # A wider interval supports no figure. With no evidence at all, that of a class taken to be rare is narrower.
 _WIDEST, _WIDEST_IF_RARE = 2 / 3, 1 / 2
 _ENDS = (0.025, 0.975)
+_TOO_LITTLE = "The scores say too little to narrow it down."
+_ONE_ACCOUNT = f"One account wrote over a quarter of these posts. {_TOO_LITTLE}"
 _NO_OWN_SHARE = "This group has no share."
 _NO_OTHER_SHARE = "What this group is set against has no share."
 _NEXT_STEPS = {
@@ -42,6 +45,16 @@ class Measured(NamedTuple):
     amounts: Floats  # what each author weighs: 1, or their posts
     weights: dict[str, Floats]  # by trait, how far each author counts
     labelled: dict[str, LabelledShares]
+
+
+class _Figures(NamedTuple):
+    table: Floats  # by class, the share and the ends of its interval
+    widths: Floats  # by which each share is given or not
+    reason: str  # for one that is not
+
+    @classmethod
+    def of(cls, table: Floats, reason: str) -> "_Figures":
+        return cls(table, table[:, 2] - table[:, 1], reason)
 
 
 @dataclass(frozen=True)
@@ -75,16 +88,17 @@ class Estimator:
                 found.labelled[name] = LabelledShares(
                     self._guesses(population, sample, group), sample, amounts
                 )
-                table, basis = found.labelled[name].table, sample.truths.any(axis=1)
-                reason = "Too few of these authors are labelled."
+                figures = _Figures.of(found.labelled[name].table, "Too few of these authors are labelled.")
+                basis = sample.truths.any(axis=1)
             else:
                 unlabelled[name], basis = population, population.counted
-                table, reason = np.tile([np.nan, 0, 1], (len(trait.classes), 1)), obstacle
-                if not obstacle:
-                    parts = _parts(amounts, population.weights)
-                    drawn = population.totals(parts, self.draws) if self.of == "posts" else posterior()[0]
-                    table, reason = _table(drawn), _why_wide(parts * population.weights)
-            found.estimate[name] = self._shares(trait, table, group.posts[basis], reason)
+                if obstacle:
+                    figures = _Figures.of(np.tile([np.nan, 0, 1], (len(trait.classes), 1)), obstacle)
+                elif self.of == "posts":
+                    figures = self._of_posts(population, amounts)
+                else:
+                    figures = _Figures.of(_table(posterior()[0]), _TOO_LITTLE)
+            found.estimate[name] = self._shares(trait, figures, group.posts[basis])
         return self._described(found, group, unlabelled, unlike)
 
     def difference(self, own: Measured, other: Measured) -> dict[str, dict[str, Difference]]:
@@ -101,6 +115,13 @@ class Estimator:
                     gap, low, high = (np.r_[share - theirs, ends()[at]].clip(-1, 1).round(6) + 0).tolist()
                     found[name][label] = {"difference": gap, "low": min(low, gap), "high": max(high, gap)}
         return found
+
+    def _of_posts(self, population: Population, posts: Floats) -> _Figures:
+        """A busy account whose scores are clear widens the interval, but does not cost it its share."""
+        parts = _parts(posts, population.weights)
+        drawn = population.totals(parts, self.draws)
+        reason = _ONE_ACCOUNT if (parts * population.weights).max() > 1 / 4 else _TOO_LITTLE
+        return _Figures.of(_table(drawn[OVERRULED:]), reason)._replace(table=_table(drawn))
 
     def _ends(self, name: str, own: Measured, other: Measured) -> Floats:
         """By class, those of the difference's interval. An author in both groups is drawn once."""
@@ -131,17 +152,18 @@ class Estimator:
         )
         return population.stated * population.weights[:, None] * (not has_learned)
 
-    def _shares(self, trait: Trait, table: Floats, posts: Ints, reason: str) -> dict[str, Share]:
-        """From each class's share and interval, and the posts of each author that they rest on."""
+    def _shares(self, trait: Trait, figures: _Figures, posts: Ints) -> dict[str, Share]:
+        """`posts` are those of each author that the figures rest on."""
         widest, shares = _WIDEST if trait.presumption_index is None else _WIDEST_IF_RARE, dict[str, Share]()
-        for label, (share, low, high) in zip(trait.classes, table.round(6).tolist(), strict=True):
+        for label, row, width in zip(trait.classes, figures.table, figures.widths, strict=True):
+            share, low, high = row.round(6).tolist()
             shares[label] = {"share": None, "low": low, "high": high, "authors": len(posts)}
             if self.of == "posts":
                 shares[label]["posts"] = int(posts.sum())
-            if high - low <= widest:
+            if round(width, 6) <= widest:
                 shares[label].update({"share": share, "low": min(low, share), "high": max(high, share)})
             else:
-                shares[label]["reason"] = f"{reason} {_NEXT_STEPS[self.of]}"
+                shares[label]["reason"] = f"{figures.reason} {_NEXT_STEPS[self.of]}"
         return shares
 
     def _described(
@@ -156,7 +178,7 @@ class Estimator:
         result.update(of=self.of, authors=len(group.rows), posts=int(group.posts.sum()))
         result.update(left_out=left_out(None), unlike=unlike)
         if self.of == "posts":
-            result["left_out_posts"] = left_out(group.posts)
+            result.update(left_out_posts=left_out(group.posts), busiest=int(group.posts.max(initial=0)))
         if self.samples:
             result["labelled"] = {
                 name: int(one.labelled[group.rows].sum()) for name, one in self.samples.items()
@@ -181,12 +203,6 @@ def _obstacle(found: Population) -> str:
 def _parts(amounts: Floats, weights: Floats) -> Floats:
     """Each amount as a part of all that count."""
     return amounts / max(float(weights @ amounts), 1e-9)
-
-
-def _why_wide(parts: Floats) -> str:
-    if parts.max() > 1 / 4:
-        return "One account wrote over a quarter of these posts, and the scores say too little to narrow it down."
-    return "The scores say too little to narrow it down."
 
 
 def _table(draws: Floats) -> Floats:

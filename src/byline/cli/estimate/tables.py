@@ -29,6 +29,10 @@ def show(result: Estimate, traits: Sequence[str], by: str | None) -> None:
         _show_groups([*result.compared.items()], trait, "compared", notes)
     for reason, number in notes.items():
         print_text(f"({number}) {reason}")
+    if result.busiest > result.posts / 10:
+        print_text(
+            f"One account wrote {result.busiest / result.posts:.0%} of the posts, so much rests on its class."
+        )
     if pooled := [found for found in result.groups.values() if found.pooled]:
         print_text(
             f"{sum(len(found.pooled) for found in pooled):,} values of {by} are pooled into {len(pooled):,}."
