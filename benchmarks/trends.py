@@ -1,7 +1,7 @@
-"""Shares of posts, and differences, on sources left out: `python -m benchmarks.trends [posts|changes|labels|speed]`.
+"""Shares of posts, and differences, on sources left out: `python -m benchmarks.trends [PART...]`.
 
 The scores are those of real whole feeds, as in `benchmarks.shares`. How many posts an account has in each of two
-periods is made up, so that the truth is known.
+periods is made up, so that the truth is known. The parts are posts, changes, timeline, labels and speed.
 """
 
 import random
@@ -12,9 +12,10 @@ import warnings
 from dataclasses import replace
 from datetime import date, timedelta
 from functools import cache
-from itertools import product
+from itertools import pairwise, product
 from typing import NamedTuple
 
+import numpy as np
 import pandas as pd
 
 import byline
@@ -23,11 +24,14 @@ from benchmarks.shares import BOTS, FEEDS, SIZE, drawn, pairs, pools
 from benchmarks.tables import show
 from byline.analysis.estimation import Survey, sample_authors
 from byline.io import read_labels
+from byline.runtime.parallel import limited_to
 from byline.scoring.assessment import Assessment
 
 DAYS = ("2024-03-01", "2024-03-02")
+YEAR = [f"{date(2023, 1, 1) + timedelta(day)}T12:00:00Z" for day in range(365)]
 BEFORE, GAPS, OVERLAPS = 0.1, (0, 0.1, 0.2), (0, 0.7)
 CROWD, LABELS = 1000, 200
+TIMELINE, DAILY, BURST = 45, 100, 0.5
 HABITS = ("heavy tail", "bots post 5 times as much", "one account has half")
 
 
@@ -81,11 +85,22 @@ def two_days(people, later_people, bots, size, gap, overlap, rng):
     staying, once = round(BEFORE * both), size - both
     leaving, coming = round(BEFORE * size) - staying, round((BEFORE + gap) * size) - staying
     parts = [(people, both, staying, 1, 1), (people, once, leaving, 1, 0), (later_people, once, coming, 0, 1)]
-    return [
+    accounts = [
         Account(one, (first * activity(rng), second * activity(rng)))
         for humans, authors, count, first, second in parts
         for one in crowd(humans, bots, authors, count, rng)
     ]
+    return with_share(with_share(accounts, 0, BEFORE), 1, BEFORE + gap)
+
+
+def with_share(accounts, day, share):
+    """The bots' posts on a day are scaled to be that share of all, to the nearest post."""
+    posts = np.array([one.posts for one in accounts])
+    bots = np.array([one.is_bot for one in accounts]) & (posts[:, day] > 0)
+    spare = posts[~bots, day].sum() * share / (1 - share) - bots.sum()  # each keeps one
+    running = (posts[bots, day].cumsum() * spare / posts[bots, day].sum()).round()
+    posts[bots, day] = 1 + np.diff(running, prepend=0)
+    return [one._replace(posts=own) for one, own in zip(accounts, posts.tolist(), strict=True)]
 
 
 def truth(accounts, of, day):
@@ -112,12 +127,15 @@ def share_of_posts(survey, accounts):
     return {"truth": truth(accounts, "posts", 0), "value": found["share"], **found}
 
 
-def change(survey, accounts, of):
-    before, after = survey.estimate(of=of, compare=DAYS).compared.values()
+def step(before, after):
     found, shares = after.difference["type"]["bot"], [one["type"]["bot"] for one in (before, after)]
     apart = sum((share["high"] - share["low"]) ** 2 for share in shares) ** 0.5
+    return {"value": found["difference"], "apart": apart, **found}
+
+
+def change(survey, accounts, of):
     gap = truth(accounts, of, 1) - truth(accounts, of, 0)
-    return {"of": of, "truth": gap, "value": found["difference"], "apart": apart, **found}
+    return {"of": of, "truth": gap} | step(*survey.estimate(of=of, compare=DAYS).compared.values())
 
 
 def posts(rng):
@@ -134,6 +152,19 @@ def changes(rng):
             survey = surveyed(model, accounts, rng)
             facts = {"bots": kind, "people": whose, "gap": round(100 * gap), "in both": f"{overlap:.0%}"}
             yield from (facts | change(survey, accounts, of) for of in ("authors", "posts"))
+
+
+def timeline(rng):
+    """Many small days, each with other authors. The last is a burst."""
+    for model, people, bots, kind, _ in sources()[::2]:
+        survey, shares = Survey(model, ["type"], by=["day"]), [*[BEFORE] * (TIMELINE - 1), BURST]
+        for day, share in zip(YEAR, shares, strict=False):
+            for one in crowd(people, bots, DAILY, round(share * DAILY), rng):
+                survey.add(replace(one, author=replace(one.author, texts=[day], times=[day])))
+        days = [*survey.estimate(by="day").groups.values()]
+        for before, after in pairwise(days) if len(days) == TIMELINE else ():
+            gap = BURST - BEFORE if after is days[-1] else 0
+            yield {"bots": kind, "gap": round(100 * gap), "truth": gap} | step(before, after)
 
 
 def labelled_posts(rng):
@@ -171,11 +202,10 @@ def speed(rng, size=100_000, tags=50_000):
     """What collecting and estimating add to scoring, for both traits. Each author has 10 posts in a year."""
     model, rows = byline.load(), []
     scored = [*model.assess(byline.read(corpora.WORK / "corpora" / "wild" / "botornot.csv"))]
-    days = [f"{date(2023, 1, 1) + timedelta(day)}T12:00:00Z" for day in range(365)]
     texts = [
         f"Good morning to all of you #tag{int(tags ** rng.random())} #t{at % tags}" for at in range(size)
     ]
-    feeds = [(rng.choices(texts, k=10), rng.choices(days, k=10), rng.choice(scored)) for _ in range(size)]
+    feeds = [(rng.choices(texts, k=10), rng.choices(YEAR, k=10), rng.choice(scored)) for _ in range(size)]
     everyone = [
         replace(one, author=replace(one.author, id=str(at), texts=own, times=times))
         for at, (own, times, one) in enumerate(feeds)
@@ -209,6 +239,8 @@ def main(parts):
         table("Changes", same, ["of", "gap", "bots"])
         table("Changes, by the authors in both", same, ["of", "gap", "in both"])
         table("No change, but other people", results[results.people != "same"], ["of"])
+    if "timeline" in parts:
+        table("From day to day", pd.DataFrame(timeline(random.Random(0))), ["gap", "bots"])
     if "labels" in parts:
         table(
             "Share of posts, with labels",
@@ -219,8 +251,9 @@ def main(parts):
         table("Changes, with labels", results, ["of", "gap"])
         table("Changes with labels, by the authors in both", results, ["of", "in both"])
     if "speed" in parts:
-        speed(random.Random(0))
+        with limited_to(1):
+            speed(random.Random(0))
 
 
 if __name__ == "__main__":
-    main(sys.argv[1:] or ["posts", "changes", "labels", "speed"])
+    main(sys.argv[1:] or ["posts", "changes", "timeline", "labels", "speed"])

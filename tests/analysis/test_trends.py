@@ -83,6 +83,12 @@ def test_small_periods_are_pooled_and_posts_with_no_time_are_counted(small_model
     assert (found.ungrouped.posts, bots_in(found.ungrouped)["share"] > 0.9) == (500, True)
 
 
+def test_to_keep_to_most_the_quiet_periods_are_pooled_first(small_model):
+    authors = [*on([1, 2, 4, 5], HUMANS[:20]), *on([3], BOTS[:40])]
+    groups = byline.estimate(small_model, authors, by="day", most=3, traits=["type"]).groups
+    assert [*groups] == ["2024-03-01..2024-03-02", "2024-03-03", "2024-03-04..2024-03-05"]
+
+
 def test_weeks_are_iso_and_in_utc(small_model):
     times = ["2024-12-30T00:30:00+01:00", "2024-12-30T00:30:00Z", "2021-01-03"]
     author = replace(HUMANS[0], texts=HUMANS[0].texts[:3], times=times)

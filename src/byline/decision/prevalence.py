@@ -90,7 +90,12 @@ class LabelledShares:
             deviations, unlabelled, stands_for, excess * (1 - expected), -excess * expected
         )
         self._variance = self._errors.variance()
-        self._ends = _wilson(self._shares, self._variance, size * scope)
+        # Authors who were sure to be drawn are no sample, and how skewed the error is follows from the others.
+        certain = (parts * (sample.odds == 0))[labelled] @ truths / scope
+        rest = max(1 - certain.sum(), 1e-6)
+        drawn = ((self._shares - certain) / rest).clip(0, 1)
+        arms = _wilson(drawn, self._variance / rest**2, size * scope) - drawn[:, None]
+        self._ends = self._shares[:, None] + rest * arms
         self.table = np.c_[self._shares, self._ends + self._errors.unknown()].clip(0, 1)
 
     def less(self, other: "LabelledShares", rows: Ints, other_rows: Ints) -> Floats:

@@ -11,6 +11,7 @@ from byline.io.labels import LabelSource
 from byline.model import Model
 from byline.results import Estimate
 from byline.runtime import progress
+from byline.runtime.parallel import limited_to
 from byline.scoring.assessment import Assessment
 from byline.traits import deciding_traits, in_asking_order
 
@@ -72,7 +73,8 @@ def estimate(
         survey.add(one)
     if sheet:
         survey.label(sheet)
-    return survey.estimate(by=by, of=of, compare=compare, most=most)
+    with limited_to(workers):
+        return survey.estimate(by=by, of=of, compare=compare, most=most)
 
 
 def estimate_from(

@@ -24,9 +24,11 @@ def pooled_periods(
     for is_small, neighbours in groupby(periods, lambda name: len(authors[name]) < least):
         run = {name: authors[name] for name in neighbours}
         spans += _spans(run) if is_small else ([name] for name in run)
-    if most and len(spans) > most:
-        runs = np.array_split(range(len(spans)), most)
-        spans = [[name for at in numbers for name in spans[at]] for numbers in runs]
+    posts = [sum(groups[name].posts.sum() for name in span) for span in spans]
+    while most and len(spans) > most:  # the quietest neighbours first, so that a burst keeps its own name
+        at = int(np.add(posts[:-1], posts[1:]).argmin())
+        spans[at] += spans.pop(at + 1)
+        posts[at] += posts.pop(at + 1)
 
     def pool(span: list[str]) -> Group:
         return tally.group(value for name in span for value in periods[name])._replace(pooled=(*span,))

@@ -1,12 +1,13 @@
 """Collects scored authors once, and then answers any number of questions about their shares."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from functools import cached_property
+from itertools import chain, pairwise
 
 import numpy as np
 
-from byline.analysis.estimation.grouping import Grouping, Groupings
+from byline.analysis.estimation.grouping import Groupings
 from byline.analysis.estimation.pooling import unused_name
 from byline.analysis.estimation.sample import Frame, draw_of, sample_in
 from byline.analysis.estimation.shares import Estimator, Measured, Unit, checked_unit
@@ -19,7 +20,8 @@ from byline.io.grouping.parts import Name
 from byline.model import Model
 from byline.results import Estimate
 from byline.runtime import progress
-from byline.runtime.arrays import Bools
+from byline.runtime.arrays import Bools, Ints
+from byline.runtime.parallel import ordered_map
 from byline.scoring.assessment import Assessment
 from byline.scoring.population import Population, Scored
 from byline.traits import in_asking_order
@@ -114,34 +116,26 @@ class Survey:
         check_question(compare, most)
         grouping = self._groupings.by(by) if by else None
         groups = grouping.groups(self._counted, most) if grouping else {}
-        sides = [(name, self._groupings.named(name, grouping, groups)) for name in map(str, compare or ())]
+        compared = [*map(str, compare or ())]
+        sides = [self._groupings.named(name, grouping, groups) for name in compared]
         trained_on = self._model.trained_on
         taught = np.isin(np.array(self._fingerprints, np.uint64), trained_on[trained_on != 0])
         estimator = Estimator(self._populations, self._traits, self._samples, taught, checked_unit(of), DRAWS)
-        result = estimator.measure(self._everyone).estimate
+        result = estimator.measure(everyone := self._everyone).estimate
         if grouping:
             each = replace(estimator, draws=FEWER_DRAWS) if len(groups) > _MANY_GROUPS else estimator
-            found = (
-                _in_turn(each, [*groups.items()]) if grouping.periods else self._apart(each, grouping, groups)
+            if grouping.periods:
+                found = _in_turn(each, [*groups.values()], [*groups])
+            else:
+                found = _apart(each, groups.values(), everyone.posts, unused_name("the rest", grouping.tally))
+            result["groups"] = dict(
+                zip(groups, progress.track(found, "Estimating", len(groups)), strict=True)
             )
-            result["groups"] = dict(progress.track(found, "Estimating", len(groups)))
             if (ungrouped := grouping.tally.group([None])).rows.size:
                 result["ungrouped"] = each.measure(ungrouped).estimate
         if sides:
-            result["compared"] = dict(_in_turn(estimator, sides))
+            result["compared"] = dict(zip(compared, _in_turn(estimator, sides, compared), strict=True))
         return result
-
-    def _apart(
-        self, estimator: Estimator, grouping: Grouping, groups: dict[str, Group]
-    ) -> Iterator[tuple[str, Estimate]]:
-        """Each against the authors who are not in it or, for a share of posts, against the posts that are not."""
-        against, posts = unused_name("the rest", grouping.tally), self._everyone.posts
-        for name, group in groups.items():
-            others, is_outside = posts.copy(), np.ones(len(posts), bool)
-            others[group.rows] -= group.posts
-            is_outside[group.rows] = others[group.rows] > 0 if estimator.of == "posts" else False
-            outside = estimator.measure(Group(np.flatnonzero(is_outside), others[is_outside]))
-            yield name, _set_against(estimator, estimator.measure(group), outside, against)
 
     @property
     def _everyone(self) -> Group:
@@ -160,13 +154,25 @@ class Survey:
         }
 
 
-def _in_turn(estimator: Estimator, groups: Sequence[tuple[str, Group]]) -> Iterator[tuple[str, Estimate]]:
+def _in_turn(estimator: Estimator, groups: Sequence[Group], names: Sequence[str]) -> Iterator[Estimate]:
     """Each against the one before."""
-    before: tuple[Measured, str] | None = None
-    for name, group in groups:
-        found = estimator.measure(group)
-        yield name, _set_against(estimator, found, *before) if before else found.estimate
-        before = found, name
+    measured = ordered_map(estimator.measure, groups)
+    yield (first := next(measured)).estimate
+    pairs = zip(pairwise(chain([first], measured)), names, strict=False)
+    yield from ordered_map(lambda pair: _set_against(estimator, pair[0][1], pair[0][0], pair[1]), pairs)
+
+
+def _apart(estimator: Estimator, groups: Iterable[Group], posts: Ints, against: str) -> Iterator[Estimate]:
+    """Each against the authors who are not in it or, for a share of posts, against the `posts` that are not."""
+
+    def estimated(group: Group) -> Estimate:
+        others, is_outside = posts.copy(), np.ones(len(posts), bool)
+        others[group.rows] -= group.posts
+        is_outside[group.rows] = others[group.rows] > 0 if estimator.of == "posts" else False
+        outside = estimator.measure(Group(np.flatnonzero(is_outside), others[is_outside]))
+        return _set_against(estimator, estimator.measure(group), outside, against)
+
+    return ordered_map(estimated, groups)
 
 
 def _set_against(estimator: Estimator, own: Measured, other: Measured, against: str) -> Estimate:
