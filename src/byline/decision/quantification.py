@@ -21,8 +21,8 @@ _MISFIT = 11.3  # the deviance that chance passes 1 time in 100: chi-squared, fo
 DRAWS, FEWER_DRAWS = 4096, 1024  # of the classes' histograms
 _DRAWS_TO_FIT = 512  # every prediction checks the fit, and a rough best draw is enough for that
 _DRAWN_SINGLY = 32  # of a part's authors, the heaviest; what the others add up to is near enough to normal
-# No one account's class is certain, however it scores: in so many draws, the heaviest is in the other class.
-OVERRULED = RESAMPLES // 20
+# An account with over this part of the posts is never certain, however it scores: in so many draws, it is overruled.
+DOMINANT, OVERRULED = 1 / 4, RESAMPLES // 20
 
 
 class Scores(NamedTuple):
@@ -83,37 +83,37 @@ class Quantifier:
 
         An author is in one class with all of their amount. Those who weigh much may be another mix than those who
         weigh little, and so may those of each sign, so each such part has its own share. The first `OVERRULED` draws
-        go against the scores of the heaviest.
+        go against the scores of an author with a `DOMINANT` amount.
         """
-        totals = np.zeros((RESAMPLES, len(self._priors)))
-        parts = [(scores.take(rows), weights[rows], (weights * amounts)[rows]) for rows in _parts(amounts)]
+        totals, sizes = np.zeros((RESAMPLES, len(self._priors))), weights * amounts
+        dominant = DOMINANT * sizes.clip(max=0).sum(), DOMINANT * sizes.clip(min=0).sum()
+        parts = [(scores.take(rows), weights[rows], sizes[rows]) for rows in _parts(amounts)]
         for mixture in self._mixtures(scores.probabilities, draws):
             own, rng = mixture.label, np.random.default_rng(0)
-            histograms = [self._histogram(part, own, counted) for part, counted, _ in parts]
-            for (part, _, sizes), chances in zip(
-                parts, mixture.chances_by_part(histograms, rng), strict=True
-            ):
-                totals[:, own] += self._drawn_total(part, own, sizes, chances, rng)
-        return self._completed(totals, float(weights @ amounts))
+            by_part = mixture.chances_by_part([self._histogram(part[0], own, part[1]) for part in parts], rng)
+            for (part, _, signed), chances in zip(parts, by_part, strict=True):
+                heavy, is_in, rest = self._drawn_classes(part, own, signed, chances, rng)
+                # Each sign has its own draws, or two such accounts would cancel.
+                is_in[heavy > dominant[1], :OVERRULED] ^= True
+                is_in[heavy < dominant[0], -OVERRULED:] ^= True
+                totals[:, own] += heavy @ is_in + rest
+        return self._completed(totals, float(sizes.sum()))
 
-    def _drawn_total(
+    def _drawn_classes(
         self, scores: Scores, label: int, amounts: Floats, chances: Floats, rng: np.random.Generator
-    ) -> Floats:
-        """The `amounts` are of one sign."""
+    ) -> tuple[Floats, Bools, Floats]:
+        """The heaviest of these amounts of one sign; by draw, whether each is in the class; and the others' total in it."""
         by_cell = chances.transpose(0, 2, 1).reshape(-1, RESAMPLES)
-        heavy = np.flatnonzero(_heaviest(sizes := np.abs(amounts)))
+        heavy = np.flatnonzero(_heaviest(np.abs(amounts)))
         # Sorted, so that the draws do not depend on the authors' order.
-        heavy = heavy[np.lexsort((scores.nearness[heavy, 0], scores.cells[label, heavy, 0], sizes[heavy]))]
+        heavy = heavy[np.lexsort((scores.nearness[heavy, 0], scores.cells[label, heavy, 0], amounts[heavy]))]
         own = np.einsum("ab,abr->ar", scores.nearness[heavy], by_cell[scores.cells[label, heavy]])
         light = amounts.copy()
         light[heavy] = 0
         mean = self._histogram(scores, label, light).ravel() @ by_cell
         variance = self._histogram(scores, label, light**2).ravel() @ (by_cell * (1 - by_cell))
         rest = rng.normal(mean, np.sqrt(variance)).clip(min(light.sum(), 0), max(light.sum(), 0))
-        is_in = rng.random(own.shape) < own
-        # Each sign has its own draws, or two such accounts would cancel.
-        is_in[-1:, slice(OVERRULED) if amounts.sum() > 0 else slice(-OVERRULED, None)] ^= True
-        return amounts[heavy] @ is_in + rest
+        return amounts[heavy], rng.random(own.shape) < own, rest
 
     def _histogram(self, scores: Scores, label: int, weights: Floats) -> Floats:
         """By calibration length and bin."""

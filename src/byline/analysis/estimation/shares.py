@@ -9,7 +9,7 @@ import numpy as np
 
 from byline.analysis.estimation.tally import Group
 from byline.decision.prevalence import LabelledShares, Sample
-from byline.decision.quantification import OVERRULED
+from byline.decision.quantification import DOMINANT, OVERRULED
 from byline.errors import BylineError
 from byline.results import Difference, Estimate, Share
 from byline.runtime.arrays import Bools, Floats, Ints
@@ -120,7 +120,7 @@ class Estimator:
         """A busy account whose scores are clear widens the interval, but does not cost it its share."""
         parts = _parts(posts, population.weights)
         drawn = population.totals(parts, self.draws)
-        reason = _ONE_ACCOUNT if (parts * population.weights).max() > 1 / 4 else _TOO_LITTLE
+        reason = _ONE_ACCOUNT if (parts * population.weights).max() > DOMINANT else _TOO_LITTLE
         return _Figures.of(_table(drawn[OVERRULED:]), reason)._replace(table=_table(drawn))
 
     def _ends(self, name: str, own: Measured, other: Measured) -> Floats:
