@@ -28,7 +28,13 @@ def inspect(
 
     # Not `Reading.read`, which refuses the conflicts that this command is there to show.
     corpus = read(
-        *inputs, truth=truth, traits=names(traits), times=False, fields=True, **asdict(reading or Reading())
+        *inputs,
+        truth=truth,
+        traits=names(traits),
+        times=False,
+        links=False,
+        fields=True,
+        **asdict(reading or Reading()),
     )
     (print_json if json else _print)(inspect_corpus(corpus))
 

@@ -114,5 +114,5 @@ def _writer(format: str, output: Path | None, model: "Model", traits: Sequence[s
         with replacing_folder(output, pan.holds_answers) as folder:
             yield partial(pan.PanWriter(format, traits, model.commonest).write, folder=folder)
     else:
-        with records.records_writer(format, output) as write:
+        with records.table_writer(output, format) as write:
             yield write

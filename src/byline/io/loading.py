@@ -45,7 +45,9 @@ class Loader:
         grouped = self._grouped if "_grouped" in vars(self) else None
         if grouped is not None:
             grouped.finish(self._skips)
-        if (walk.paths or self._refusals or self._skips) and not (grouped and grouped.surely_has_posts):
+        if (walk.paths or self._refusals or self._skips) and (
+            grouped is None or not grouped.surely_has_posts
+        ):
             self._check_for_posts(walk.paths)
         self._check_columns(grouped.columns_found if grouped else ())
         return Corpus(
@@ -72,7 +74,10 @@ class Loader:
         try:
             with collecting_seldom(), progress.task(f"Reading {table.origin.name}") as advance:
                 for batch in table.batches(self._options, self._skips):
-                    self._grouped.add(batch)
+                    if batch.lines:
+                        self._grouped.add(batch)
+                    if batch.bare_reposts:
+                        self._grouped.bare_reposts.add(batch.bare_reposts)
                     count += len(batch.lines)
                     advance(len(batch.lines))
         except NoPosts as refusal:

@@ -22,6 +22,7 @@ class Options:
     strict: bool = False
     labels: bool = True
     times: bool = True
+    links: bool = False
     fields: bool = False
 
     @classmethod
@@ -45,6 +46,7 @@ class Options:
             strict=given.get("strict", False),
             labels=given.get("labels", True) and given.get("truth") is None,
             times=given.get("times", True),
+            links=given.get("links", False),
             fields=given.get("fields", False),
         )
 

@@ -56,7 +56,7 @@ def estimate(
     from byline.analysis import estimation
     from byline.analysis.estimation import table, values
     from byline.cli.estimate.tables import show
-    from byline.io.writers.records import records_writer
+    from byline.io.writers.records import table_writer
     from byline.model import load
 
     if sample is not None and (sample < 1 or output is None):
@@ -68,10 +68,9 @@ def estimate(
         _write_sample(reading.read(inputs, labels=False), sample, of, classes, output)
         return
     times = bool(compare or values.period_in(by)) or loaded.uses_times(estimation.traits_for(loaded, chosen))
-    writer = (
-        records_writer(_table_format(output, [*inputs, model, labels]), output) if output else nullcontext()
-    )
-    with writer as write:
+    if output:
+        _protect(output, [*inputs, model, labels])
+    with table_writer(output) if output else nullcontext() as write:
         authors = reading.read(inputs, labels=False, columns=values.columns_for(by), times=times)
         result = estimation.estimate(
             loaded,
@@ -94,23 +93,18 @@ def estimate(
         show(result, chosen, by)
 
 
-def _table_format(output: Path, inputs: list[str | Path | None]) -> str:
+def _protect(output: Path, inputs: list[str | Path | None]) -> None:
     """Refuses a sheet to label too: one who forgets --sample must not lose their labels."""
     from byline.io.labelling import KEY
-    from byline.io.writers.destination import BY_SUFFIX, protect_inputs
+    from byline.io.writers.destination import protect_inputs
 
     protect_inputs(output, inputs)
-    if not (format := BY_SUFFIX.get(output.suffix.lower())):
-        raise BylineError(
-            f"{output}: the table of shares is a .csv, .jsonl or .parquet file. Give -o such a name."
-        )
     if output.is_file():
         with output.open("rb") as earlier:
             if KEY.encode() in earlier.readline(_HEADER_BYTES):
                 raise BylineError(
                     f"{output} is a sheet to label. Pass it as --labels, and give -o a new name."
                 )
-    return format
 
 
 def _write_sample(authors: "Corpus", size: int, of: str, traits: dict[str, list[str]], output: Path) -> None:

@@ -12,6 +12,7 @@ from typing import BinaryIO
 import orjson
 
 from byline.io.cells import guarded
+from byline.io.writers.destination import table_format
 from byline.results import Column, Profile
 from byline.runtime.outputs import replacing_file
 
@@ -37,19 +38,20 @@ def write_csv(profiles: Iterable[Profile], columns: Sequence[Column], stream: Bi
 STREAMED = {"csv": write_csv, "jsonl": write_jsonl}
 
 
+def _inert(cell: object) -> object:
+    return guarded(cell) if isinstance(cell, str) else cell
+
+
 @contextmanager
-def records_writer(format: str, output: Path) -> Iterator[Write]:
-    """Claims the destination first, so that a wrong one is found before the work."""
-    with replacing_file(output) as draft:
+def table_writer(path: Path, format: str | None = None) -> Iterator[Write]:
+    """Claims the file, which appears if the block succeeds. Its extension gives the format, unless that is named."""
+    format = format or table_format(path)
+    with replacing_file(path) as draft:
         if format == "parquet":
             yield partial(write_parquet, path=draft)
         else:
             with draft.open("wb") as stream:
                 yield partial(STREAMED[format], stream=stream)
-
-
-def _inert(cell: object) -> object:
-    return guarded(cell) if isinstance(cell, str) else cell
 
 
 def write_parquet(profiles: Iterable[Profile], columns: Sequence[Column], path: Path) -> None:
