@@ -24,13 +24,13 @@ def quantifier(rng, differences, sources=16, rare=0):
     return Quantifier([seen], LENGTHS, rare)
 
 
-def whole(probabilities):
+def whole(quantify, probabilities):
     ones = np.ones(len(probabilities))
-    return probabilities, 20 * ones.astype(int), ones
+    return quantify.placed(probabilities, 20 * ones.astype(int)), ones
 
 
 def interval(quantify, probabilities, label=0):
-    counts = quantify.posterior(*whole(probabilities)).counts
+    counts = quantify.posterior(*whole(quantify, probabilities)).counts
     return np.quantile(counts[:, label] / len(probabilities), [0.025, 0.5, 0.975])
 
 
@@ -60,9 +60,9 @@ def test_sources_that_differ_more_give_a_wider_interval():
 def test_scores_that_are_no_mix_of_the_classes_do_not_fit():
     rng = np.random.default_rng(0)
     quantify = quantifier(rng, 0.2)
-    assert not quantify.fits(*whole(scored(rng, np.full(100, 0.5), gap=0.5)))
+    assert not quantify.fits(*whole(quantify, scored(rng, np.full(100, 0.5), gap=0.5)))
     for size in (20, 300, 50_000):
-        assert quantify.fits(*whole(scored(rng, (np.arange(size) % 5 > 0).astype(int))))
+        assert quantify.fits(*whole(quantify, scored(rng, (np.arange(size) % 5 > 0).astype(int))))
 
 
 def test_a_class_that_writes_longer_feeds_is_not_miscounted():
@@ -73,9 +73,8 @@ def test_a_class_that_writes_longer_feeds_is_not_miscounted():
     population = np.concatenate(
         [scored(rng, np.ones(900), gap=gaps[0]), scored(rng, np.zeros(100), gap=gaps[1])]
     )
-    found = Quantifier([seen], np.array([1, 100]), 0).posterior(
-        population, np.repeat([1, 100], [900, 100]), np.ones(1000)
-    )
+    quantify = Quantifier([seen], np.array([1, 100]), 0)
+    found = quantify.posterior(quantify.placed(population, np.repeat([1, 100], [900, 100])), np.ones(1000))
     assert 95 < np.median(found.counts[:, 0]) < 220
 
 
@@ -101,11 +100,12 @@ QUANTIFY = quantifier(np.random.default_rng(0), 0.3)
 @given(st.lists(st.tuples(st.floats(0, 1), st.integers(0, 500), st.floats(0, 1)), min_size=1, max_size=30))
 def test_any_population_gets_possible_counts_whatever_its_order(authors):
     stated, lengths, weights = np.array(authors).T
-    found = QUANTIFY.posterior(np.c_[stated, 1 - stated], lengths.astype(int), weights)
+    scores = QUANTIFY.placed(np.c_[stated, 1 - stated], lengths.astype(int))
+    found = QUANTIFY.posterior(scores, weights)
     assert (found.counts > -1e-9).all()
     assert found.counts.sum(axis=1) == pytest.approx(weights.sum())
     assert ((found.memberships >= -1e-9) & (found.memberships <= 1 + 1e-9)).all()
-    again = QUANTIFY.posterior(np.c_[stated, 1 - stated][::-1], lengths[::-1].astype(int), weights[::-1])
+    again = QUANTIFY.posterior(scores.take(np.arange(len(weights))[::-1]), weights[::-1])
     assert again.counts.mean(axis=0) == pytest.approx(found.counts.mean(axis=0), abs=0.01)
 
 
@@ -116,3 +116,43 @@ def test_a_model_no_better_than_chance_leaves_any_share_open():
     )
     low, _, high = interval(quantify, scored(rng, np.ones(300), lean=1, gap=0.3))
     assert high - low > 0.85
+
+
+def total(quantify, probabilities, amounts):
+    return np.quantile(quantify.totals(*whole(quantify, probabilities), amounts)[:, 0], [0.025, 0.975])
+
+
+@pytest.mark.parametrize("share", [0.02, 0.3])
+def test_the_interval_covers_a_share_of_posts_with_a_heavy_tail(share):
+    rng, labels, covered = np.random.default_rng(0), (np.arange(300) >= share * 300).astype(int), []
+    quantify = quantifier(rng, 0.6)
+    for _ in range(100):
+        posts = np.ceil(rng.lognormal(1, 1.6, 300) * np.where(labels, 1, 5))
+        low, high = total(quantify, scored(rng, labels, rng.normal(0, 0.6, 2)[labels]), posts)
+        covered.append(low <= posts @ (1 - labels) <= high)
+    assert np.mean(covered) >= 0.9
+
+
+@pytest.mark.parametrize("stated", [0.0001, 0.8, 0.9999])
+def test_an_account_with_half_of_the_posts_may_be_either_class_with_all_of_them(stated):
+    population = np.r_[[[stated, 1 - stated]], scored(np.random.default_rng(0), np.ones(300))]
+    low, high = total(QUANTIFY, population, np.r_[0.5, np.full(300, 0.5 / 300)])
+    assert low < 0.05 < 0.5 <= high
+
+
+@pytest.mark.parametrize("gap", [0, 0.2])
+@pytest.mark.parametrize("both", [0, 200])
+def test_a_difference_is_covered_and_narrower_than_if_its_shares_were_independent(gap, both):
+    rng, once, found = np.random.default_rng(0), 300 - both, []
+    quantify, signs = quantifier(rng, 0.6), np.repeat([-1, 0, 1], [once, both, once])
+    parts = [(once, 0.2 * once), (both, 0.2 * both), (once, 0.2 * once + gap * 300)]
+    labels = np.concatenate([np.arange(size) >= bots for size, bots in parts]).astype(int)
+    for _ in range(60):
+        population = scored(rng, labels, rng.normal(0, 0.6, 2)[labels])
+        low, high = total(quantify, population, signs / 300)
+        apart = np.hypot(*(np.ptp(interval(quantify, population[signs != sign])) for sign in (-1, 1)))
+        found.append((low <= gap <= high, low > 0 or high < 0, (high - low) / apart))
+    covered, claimed, narrowing = np.mean(found, axis=0)
+    assert covered >= 0.9
+    assert claimed >= 0.9 if gap else claimed <= 0.05
+    assert narrowing < 0.9

@@ -8,6 +8,8 @@ from typing import Any
 from byline.errors import BylineError
 from byline.io.cells import as_language
 
+IF_THERE = "?"  # after a column's name: an input that lacks it is no error
+
 
 @dataclass(frozen=True)
 class Options:
@@ -21,6 +23,7 @@ class Options:
     labels: bool = True
     times: bool = True
     links: bool = False
+    fields: bool = False
 
     @classmethod
     def checked(cls, given: Mapping[str, Any]) -> "Options":
@@ -44,6 +47,7 @@ class Options:
             labels=given.get("labels", True) and given.get("truth") is None,
             times=given.get("times", True),
             links=given.get("links", False),
+            fields=given.get("fields", False),
         )
 
 

@@ -24,6 +24,14 @@ _RESERVED = (
     "labelled",
     "left_out",
     "unlike",
+    "of",
+    "left_out_posts",
+    "busiest",
+    "pooled",
+    "ungrouped",
+    "compared",
+    "against",
+    "difference",
 )
 
 
