@@ -2,6 +2,8 @@
 
 import math
 
+from byline.results import Difference
+
 _WIDE = 0.1  # an interval past this needs no decimals
 
 
@@ -20,6 +22,12 @@ def span(low: float, high: float) -> str:
     steps = 1 if high - low > _WIDE else 10
     ends = math.floor(round(100 * steps * low, 6)), math.ceil(round(100 * steps * high, 6))
     return " to ".join(f"{end / steps:g}%" for end in ends)
+
+
+def points(difference: Difference) -> str:
+    """One whose interval leaves out zero."""
+    low, high = sorted((abs(difference["low"]), abs(difference["high"])))
+    return f"{'▲' if difference['low'] > 0 else '▼'} {span(low, high).replace('%', '')} points"
 
 
 def extent(share: float) -> str:

@@ -56,6 +56,7 @@ def templates() -> jinja2.Environment:
         "counted": counted,
         "extent": figures.extent,
         "percent": figures.percent,
+        "points": figures.points,
         "probability": figures.probability,
         "shown": shown,
     }

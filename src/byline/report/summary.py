@@ -15,6 +15,7 @@ from byline.report.flags import Flag, Flags, chosen_flag
 from byline.report.groups import coordinated
 from byline.report.roster import EVIDENCE, Roster
 from byline.report.tally import Tally
+from byline.report.trends import Trends
 from byline.results import FullEvaluation, Share
 from byline.runtime import progress
 from byline.scoring.assessment import Assessment
@@ -42,6 +43,8 @@ class Summary(TypedDict):
         dict[str, Any] | None
     )  # the trait and class, how many have it, of how many checked, and the thresholds
     traits: dict[str, TraitSummary]
+    timeline: dict[str, Any] | None  # posts and one class's share of them, by period
+    hashtags: dict[str, Any] | None
     coordination: dict[str, Any] | None  # the largest groups, where posts have times
     lengths: dict[str, int]
     languages: dict[str, int]
@@ -101,7 +104,8 @@ def summarise(
     roster = (
         None if shareable else Roster(model, {trait: plotted[trait] for trait in listed}, flags, evidence)
     )
-    counters = [counter for counter in (tally, flags, roster) if counter]
+    trends = Trends(model, traits[0], flag, with_hashtags=not shareable)
+    counters = [counter for counter in (tally, flags, roster, trends) if counter]
 
     def noted(one: Assessment) -> Assessment:
         one = privacy.without_file(one)
@@ -141,8 +145,10 @@ def summarise(
             }
             for trait in traits
         },
+        "timeline": trends.timeline(),
+        "hashtags": trends.hashtags(),
         "coordination": coordinated(model, authors, shareable, false_flag_rate, workers)
-        if tally.has_times
+        if trends.has_times
         else None,
         "lengths": tally.lengths,
         "languages": dict(tally.languages.most_common()),

@@ -27,7 +27,7 @@ class Tally:
     def __init__(self, model: Model, plotted: Mapping[str, list[str]]) -> None:
         self._model, self._plotted = model, plotted
         self._lengths = [0] * len(_LENGTHS)
-        self.posts, self.has_times = 0, False
+        self.posts = 0
         self.languages: Counter[str] = Counter()
         self.labelled: list[Assessment] = []
         self.answers: dict[str, Counter[Any]] = {trait: Counter() for trait in plotted}
@@ -40,7 +40,6 @@ class Tally:
     def add(self, one: Assessment) -> None:
         author = one.author
         self.posts += len(author.texts)
-        self.has_times |= any(author.times)
         self._lengths[bisect_right(_LENGTH_STARTS, len(author.texts)) - 1] += 1
         self.languages[author.lang or "unknown"] += 1
         if not self.answers.keys().isdisjoint(author.labels):
