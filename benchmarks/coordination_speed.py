@@ -44,23 +44,21 @@ def conversation(posts):
     """A week with twenty posts an account. A third are reposts and a sixth share links; a few of those are viral.
 
     Yields the account, the words' number, the item's, the second and the kind. The last accounts form twenty rings.
+    Nobody acts on an item twice: the toolkit would count each repeat as a match, where byline counts them one to one.
     """
     rng, accounts = np.random.default_rng(0), posts // 20
-    starts = rng.integers(0, WEEK, accounts)
+    starts, done = rng.integers(0, WEEK, accounts), set()
     for first in range(0, posts - 1000, 1000):
         kinds = rng.choice(["repost", "link", "own"], 1000, p=[1 / 3, 1 / 6, 1 / 2])
         owners, items = ((rng.random(1000) ** power * accounts).astype(int) for power in (2, 3))
         seconds = np.where(
             kinds == "own", rng.integers(0, WEEK, 1000), starts[items] + rng.exponential(3600, 1000)
         )
-        yield from zip(
-            owners.tolist(),
-            range(first, first + 1000),
-            items.tolist(),
-            seconds.astype(int).tolist(),
-            kinds,
-            strict=True,
-        )
+        rows = zip(owners.tolist(), items.tolist(), seconds.astype(int).tolist(), kinds.tolist(), strict=True)
+        for words, (owner, item, second, kind) in enumerate(rows, first):
+            yield owner, words, item, second, "own" if owner * accounts + item in done else kind
+            if kind != "own":
+                done.add(owner * accounts + item)
     for at in range(1000):
         ring, item = at // 50, accounts + at // 10
         kind = ("repost", "link", "own")[ring % 3]

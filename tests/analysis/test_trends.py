@@ -1,8 +1,11 @@
 """Shares of posts, groups over time and by value, and the differences between them."""
 
 import random
+import subprocess
+import sys
 from dataclasses import replace
 from datetime import date, timedelta
+from pathlib import Path
 
 import pandas as pd
 import pytest
@@ -239,3 +242,12 @@ def test_one_survey_answers_several_questions(small_model, days, period):
     assert [*groups] == [*members] == sorted(groups)
     assert [group.posts for group in groups.values()] == [group.posts.sum() for group in members.values()]
     assert (len(groups), survey.names[[*members.values()][-1].rows[-1]].id) == (5, AUTHORS[-1].id)
+
+
+def test_a_group_is_not_sure_of_what_the_whole_contradicts(tmp_path):
+    """The example's people are written from a few templates, and the bundled model scores them all near its threshold."""
+    script = Path(__file__).parents[2] / "examples" / "make_conversation.py"
+    subprocess.run([sys.executable, script, tmp_path / "posts.csv"], check=True)
+    found = byline.estimate(byline.load(), tmp_path / "posts.csv", traits=["type"], by="day", of="posts")
+    at_least = sum(bots_in(day)["low"] * day.posts for day in found.groups.values()) / found.posts
+    assert 0.2 < at_least <= bots_in(found)["high"]

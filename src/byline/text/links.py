@@ -20,7 +20,7 @@ _CLOSING = ".,;:!?&/)*'"
 
 def addresses(text: str) -> list[str]:
     """Without the scheme, `www.` and what tracks the sharer. A link that was cut short or masked is none."""
-    if "://" not in text or "www." in text.replace("/www.", ""):
+    if "://" not in text or text.count("www.") > text.count("/www."):
         text = _NO_SCHEME.sub("https://", text)
     return [*filter(None, starmap(_spelled, _LINK.findall(text)))]
 

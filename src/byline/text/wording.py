@@ -10,12 +10,13 @@ import numpy as np
 from byline.runtime.arrays import Bools, Ints, compiled
 from byline.text import characters
 from byline.text.characters import FOLDED, KINDS, SPACE, SYMBOL, in_word
-from byline.text.normaliser import decoded, normalise
+from byline.text.normaliser import normalise
 
 # Words, or else letters, that make a text more than an exclamation, and more than the greeting that it opens with.
 _ENOUGH, _ENOUGH_IN_A_GREETING = (5, 20), (13, 60)
 _IDEOGRAPHS = 0x2E80  # from here on a character is a syllable or a word, and counts as three letters
 _LINK, _REPOST = ord(characters.LINK), ord(characters.REPOST)
+_SHARP_S, _S, _DOTLESS_I, _I, _FINAL_SIGMA, _SIGMA = map(ord, "ßsıiςσ")
 _SLOTS = 1 << 18
 
 
@@ -45,8 +46,6 @@ def _greeting_hashes() -> Ints:
 
 
 def _wordings(texts: Sequence[str], greetings: Ints) -> Wordings:
-    # Lower case alone would keep ß from SS, and ı from I.
-    texts = [text if text.isascii() else decoded(text).upper() for text in texts]
     return Wordings(*_read(*normalise(texts, fold_text=True), KINDS, FOLDED, greetings))
 
 
@@ -61,7 +60,7 @@ def _read(
         for code in codes[starts[post] : starts[post + 1]]:
             is_in_word = in_word(kinds[code])
             if is_in_word and letters < _ENOUGH[1] + 4:
-                opening = _mixed(opening, folded[code])
+                opening = _with_letter(opening, folded[code])
                 enough = _ENOUGH_IN_A_GREETING if greetings[opening % _SLOTS] == opening else enough
             words += is_in_word and not was_in_word
             letters += is_in_word * (3 if code >= _IDEOGRAPHS else 1)
@@ -69,9 +68,17 @@ def _read(
             flags[1, post] |= code == _LINK
             flags[2, post] |= code == _REPOST
             if kinds[code] != SPACE and kinds[code] != SYMBOL:
-                whole = _mixed(whole, folded[code])
+                whole = _with_letter(whole, folded[code])
         hashes[post], flags[0, post] = whole, words >= enough[0] or letters >= enough[1]
     return hashes, flags[0], flags[1], flags[2]
+
+
+@compiled
+def _with_letter(number: int, lower: int) -> int:
+    """Lower case alone would keep ß from SS, ı from I, and ς from Σ."""
+    if lower == _SHARP_S:
+        return _mixed(_mixed(number, _S), _S)
+    return _mixed(number, _I if lower == _DOTLESS_I else _SIGMA if lower == _FINAL_SIGMA else lower)
 
 
 @compiled

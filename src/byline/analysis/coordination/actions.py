@@ -93,7 +93,7 @@ def _timeline(chunk: list[PostColumns], with_greetings: bool) -> Timeline:
 
 
 def _filled(cells: list[str]) -> Bools:
-    return np.frombuffer(bytes(map(bool, cells)), bool)
+    return np.fromiter(cells, bool, len(cells))
 
 
 def _links(posts: Ints, texts: Sequence[str], listed: Sequence[str]) -> tuple[Ints, Ints, Bools]:

@@ -1,7 +1,7 @@
 """The shares in one group and the difference between two, from labels if there are any and else from scores."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache, partial
 from typing import Literal, NamedTuple, get_args
 
@@ -20,6 +20,7 @@ Unit = Literal["authors", "posts"]
 
 # A wider interval supports no figure. With no evidence at all, that of a class taken to be rare is narrower.
 _WIDEST, _WIDEST_IF_RARE = 2 / 3, 1 / 2
+_DISAGREEMENT = 0.05
 _ENDS = (0.025, 0.975)
 _TOO_LITTLE = "The scores say too little to narrow it down."
 _ONE_ACCOUNT = f"One account wrote over a quarter of these posts. {_TOO_LITTLE}"
@@ -67,6 +68,16 @@ class Estimator:
     taught: Bools  # the authors that the model was trained on
     of: Unit
     draws: int
+    # By trait, each author's chance of each class among all the authors. Without it, a group is read alone.
+    overall: Mapping[str, Floats] | None = None
+
+    def for_groups(self) -> "Estimator":
+        overall = {
+            name: one.stated if _obstacle(one) else one.posterior(self.draws)[1]
+            for name, one in self.populations.items()
+            if name in self.traits and name not in self.samples
+        }
+        return replace(self, overall=overall)
 
     def measure(self, group: Group) -> Measured:
         amounts = group.posts.astype(float) if self.of == "posts" else np.ones(len(group.rows))
@@ -98,6 +109,8 @@ class Estimator:
                     figures = self._of_posts(population, amounts)
                 else:
                     figures = _Figures.of(_table(posterior()[0]), _TOO_LITTLE)
+                if self.overall and not obstacle:
+                    figures = self._reconciled(figures, population, group.rows, amounts, self.overall[name])
             found.estimate[name] = self._shares(trait, figures, group.posts[basis])
         return self._described(found, group, unlabelled, unlike)
 
@@ -122,6 +135,26 @@ class Estimator:
         drawn = population.totals(parts, self.draws)
         reason = _ONE_ACCOUNT if (parts * population.weights).max() > DOMINANT else _TOO_LITTLE
         return _Figures.of(_table(drawn[OVERRULED:]), reason)._replace(table=_table(drawn))
+
+    def _reconciled(
+        self, figures: _Figures, own: Population, rows: Ints, amounts: Floats, overall: Floats
+    ) -> _Figures:
+        """Middling scores can be read in two ways, and a group alone may seem sure of another than the whole is.
+
+        Where the two disagree, the interval also takes in the group's share under the whole's reading of the scores.
+        """
+        implied = (_parts(amounts, own.weights) * own.weights) @ overall[rows]
+        if (np.abs(implied - implied.clip(figures.table[:, 1], figures.table[:, 2])) < _DISAGREEMENT).all():
+            return figures
+        everyone = self.populations[own.trait.name]
+        parts, weights = np.zeros(len(everyone.weights)), everyone.weights.copy()
+        parts[rows], weights[rows] = _parts(amounts, own.weights), own.weights
+        drawn = replace(everyone, weights=weights).totals(parts, self.draws)[OVERRULED:]
+        table, (_, lows, highs) = figures.table.copy(), _table(drawn).T
+        table[:, 1], table[:, 2] = np.minimum(table[:, 1], lows), np.maximum(table[:, 2], highs)
+        return _Figures(
+            table, figures.widths + (np.diff(table) - np.diff(figures.table))[:, 1], figures.reason
+        )
 
     def _ends(self, name: str, own: Measured, other: Measured) -> Floats:
         """By class, those of the difference's interval. An author in both groups is drawn once."""

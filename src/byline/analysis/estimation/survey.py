@@ -122,6 +122,8 @@ class Survey:
         taught = np.isin(np.array(self._fingerprints, np.uint64), trained_on[trained_on != 0])
         estimator = Estimator(self._populations, self._traits, self._samples, taught, checked_unit(of), DRAWS)
         result = estimator.measure(everyone := self._everyone).estimate
+        if grouping or sides:
+            estimator = estimator.for_groups()
         if grouping:
             each = replace(estimator, draws=FEWER_DRAWS) if len(groups) > _MANY_GROUPS else estimator
             if grouping.periods:

@@ -77,4 +77,7 @@ def _share(share: Share, notes: _Notes) -> list[str]:
 def _difference(gap: Difference, notes: _Notes) -> list[str]:
     if gap["difference"] is None:
         return [notes.mark(gap["reason"]), ""]
-    return [f"{100 * gap['difference']:+.1f} points", f"{100 * gap['low']:+.1f} to {100 * gap['high']:+.1f}"]
+    return [
+        f"{100 * gap['difference']:+z.1f} points",
+        f"{100 * gap['low']:+z.1f} to {100 * gap['high']:+z.1f}",
+    ]
