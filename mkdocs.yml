@@ -3,7 +3,7 @@ theme: readthedocs
 nav:
   - index.md
   - quickstart.md
-  - How to: [data.md, training.md, estimate.md, trends.md, review.md, report.md, images.md, scaling.md]
+  - How to: [data.md, training.md, estimate.md, trends.md, coordination.md, review.md, report.md, images.md, scaling.md]
   - Concepts: [scores.md, bundled-model.md, responsible-use.md, stout2018.md, joo2019.md, benchmarks.md]
   - Reference: [reference.md, api.md, code.md]
 validation:

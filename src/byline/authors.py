@@ -89,6 +89,11 @@ class Author:
     id_kind: IdKind = "handle"
     exported: bool = False  # whether it came from a platform's export, so that its names are the real ones
 
+    def cells_of(self, name: str) -> Sequence[str]:
+        """None if a program has changed the texts since they were read."""
+        cells = self.cells.get(name, ())
+        return cells if len(cells) == len(self.texts) else ()
+
     def drop_posts(self, positions: Container[int]) -> None:
         """From every column of posts."""
 

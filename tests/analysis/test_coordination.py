@@ -1,6 +1,7 @@
 import json
 import random
 from collections import Counter
+from dataclasses import replace
 from datetime import UTC, datetime
 from itertools import combinations
 
@@ -412,3 +413,7 @@ def test_authors_taken_out_of_a_corpus_keep_their_links(pairs):
         row | {"text": row["author"], "urls": f"example.org/{row['text']}"} for row in table(ring("ab", str))
     ]
     assert pairs([*byline.read(posts)]) == {("a", "b", "link"): 3}
+    assert (
+        pairs([replace(one, texts=one.texts[1:], times=one.times[1:]) for one in byline.read(posts)], least=1)
+        == {}
+    )

@@ -47,7 +47,7 @@ def language(author: Author) -> Values:
 
 def column(name: str, author: Author) -> Values:
     """An author who was made with `columns` alone has all of their posts in each of those values."""
-    cells = author.cells.get(name) or author.cells.get(name + IF_THERE)
+    cells = author.cells_of(name) or author.cells_of(name + IF_THERE)
     if not cells:
         return {(*{*map(_readable, author.columns.get(name, ()))} - {""},): len(author.texts)}
     found = Counter[tuple[str, ...]]()

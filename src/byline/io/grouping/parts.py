@@ -51,8 +51,9 @@ class Part(Protocol):
         """The posts of the authors at these positions, always in the same order."""
         for position, author in zip(sorted(wanted), self.authors(wanted, skips), strict=True):
             seconds = as_seconds(author.times or [None] * len(author.texts))
-            references = (author.cells.get(role, ()) for role in REFERENCES)
-            yield PostColumns(np.full(len(seconds), position), author.texts, seconds, *references)
+            yield PostColumns(
+                np.full(len(seconds), position), author.texts, seconds, *map(author.cells_of, REFERENCES)
+            )
 
     def owners(self, numbers: Sequence[int]) -> Iterator[Author]:
         """The authors whom `posts` gave these numbers, which ascend."""
