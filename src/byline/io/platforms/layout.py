@@ -116,7 +116,7 @@ def listed_links(records: Records, *paths: str) -> Sequence[str]:
     listed, items = [""] * len(records), records.items(*found)
     for row, address in zip(items.lines, items.fields("expanded_url", "url"), strict=True):
         listed[row] += f"{address} "
-    return [own or cell for own, cell in zip(listed, cells, strict=True)]
+    return [own or cell.removeprefix("[]") for own, cell in zip(listed, cells, strict=True)]
 
 
 def where(flags: Iterable[object], cells: Sequence[str]) -> list[str]:
