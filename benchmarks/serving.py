@@ -136,6 +136,16 @@ def report(scratch):
     ]
     title = f"{FEEDS:,} authors, {flagged} of them flagged; the page has {megabytes:.1f} MB"
     show(title, ["", "Whole process", "Times `predict`"], rows)
+    rows = []
+    for source in (
+        "twitter-2022",
+        "reddit-threads",
+    ):  # with times, hashtags and labels, so with every section
+        posts = CORPORA / "wild" / f"{source}.csv"
+        outputs = {"predict": scratch / "out.jsonl", "report": page}
+        first, second = (warm([BYLINE, name, posts, "-o", path], 3) for name, path in outputs.items())
+        rows.append([source, cells(first), cells(second), f"{second.seconds / first.seconds:.1f}"])
+    show("With every section", ["Source", "`predict`", "`report`", "Times `predict`"], rows)
 
 
 def main(chosen):

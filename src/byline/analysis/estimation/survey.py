@@ -26,7 +26,7 @@ from byline.scoring.assessment import Assessment
 from byline.scoring.population import Population, Scored
 from byline.traits import in_asking_order
 
-_MANY_GROUPS = 40  # more than this get fewer draws each, to save time
+_MANY_GROUPS = 12  # more than this get fewer draws each, to save time
 
 
 def traits_for(model: Model, chosen: Sequence[str]) -> list[str]:
