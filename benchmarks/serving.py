@@ -20,6 +20,7 @@ import pandas as pd
 from distributed import LocalCluster
 
 import byline
+from benchmarks.corpora import CORPORA
 from benchmarks.speed import FEEDS, PAN19, cells, some_feeds, warm
 from benchmarks.tables import show
 from benchmarks.timing import BYLINE, measure

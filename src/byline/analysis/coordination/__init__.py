@@ -1,4 +1,7 @@
-"""Accounts that act together: `actions` are what each did and when, `matching` pairs them, `network` joins the pairs."""
+"""Accounts that act together.
+
+`actions` are what each did and when, `matching` pairs their `moments`, `groups` joins the pairs.
+"""
 
 from byline.analysis.coordination.network import coordination
 

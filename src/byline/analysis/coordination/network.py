@@ -1,6 +1,5 @@
 """`coordination`: the pairs, the groups that they form, and the crowds that were too large to pair."""
 
-from collections import Counter
 from typing import NamedTuple
 
 import numpy as np
@@ -8,20 +7,23 @@ import numpy as np
 from byline.analysis.coordination.actions import SIGNALS, timeline_of
 from byline.analysis.coordination.clocks import clocks_of
 from byline.analysis.coordination.examples import Shared, crowds_in, fetched, shared_by_groups, strongest
+from byline.analysis.coordination.groups import (
+    components,
+    described,
+    pair_records,
+    profiles_of,
+    without_selves,
+)
 from byline.analysis.coordination.matching import Pairs, Rules, pairs_of
 from byline.analysis.coordination.moments import Moments, moments_of
-from byline.authors import Author
 from byline.errors import BylineError
 from byline.io import Corpus, read
-from byline.io.cells import folded
 from byline.io.intake import Authors
-from byline.io.platforms import usual_name
 from byline.model import Model
-from byline.results import Coordination, Group, Profile
+from byline.results import Coordination, SharedPost
 from byline.runtime import progress
-from byline.runtime.arrays import Ints
+from byline.runtime.arrays import Bools, Ints
 from byline.runtime.parallel import ordered_map
-from byline.traits import TYPE
 
 NOTE = (
     "Acting together is not being a bot: colleagues, activists, fans with alerts on and one person's "
@@ -92,29 +94,23 @@ def coordination(
         raise BylineError(
             f"The pairs are over the limit of {MOST_PAIRS:,}. Raise `least=`, or shorten `window=`."
         )
-    paired = dict(corpus.owners(np.unique(rows[:, :2]).tolist()))
-    rows = _without_selves(rows, paired)
-    groups = _components(rows[:, :2], len(has_clock))
-    rows = rows[np.lexsort((rows[:, 2], rows[:, 1], rows[:, 0], -rows[:, 3], groups[rows[:, 0]]))]
-    members = {number: author for number, author in paired.items() if groups[number]}
-    examples: dict[int, list[Shared]] = {}
-    for signal, moments, pairs in found:
-        for item in shared_by_groups(signal, moments, pairs.matched, groups, _EXAMPLES):
-            examples.setdefault(item.group, []).append(item)
-    examples[0] = [item for one in found for item in crowds_in(one.signal, one.moments, has_clock, _CROWDS)]
-    examples = {group: strongest(items, _EXAMPLES if group else _CROWDS) for group, items in examples.items()}
-    posts = fetched(corpus, (item for items in examples.values() for item in items))
-    described = _groups(rows, groups, _profiles(model, members, false_flag_rate, workers))
-    for group in described:
-        group["examples"] = [posts[item] for item in examples[group["group"]]]
+    paired = np.unique(rows[:, :2]).tolist()
+    profiles = profiles_of(model, corpus.owners(paired), false_flag_rate, workers)
+    members = dict(progress.track(profiles, "Scoring", len(paired)))
+    rows = without_selves(rows, members)
+    numbers = components(rows, len(has_clock))
+    members = {account: profile for account, profile in members.items() if numbers[account]}
+    groups, examples = described(rows, numbers, members), _examples(corpus, found, numbers, has_clock)
+    for group in groups:
+        group["examples"] = examples[group["group"]]
     return {
         "accounts": rules.accounts,
         "window": rules.window,
         "least": rules.least,
         "note": NOTE,
-        "groups": described,
-        "crowds": [posts[item] for item in examples[0]],
-        "pairs": _records(rows, groups, members),
+        "groups": groups,
+        "crowds": examples[0],
+        "pairs": pair_records(rows, numbers, members),
     }
 
 
@@ -125,77 +121,15 @@ def check_settings(window: int, least: int) -> None:
         raise BylineError(f"`least=` is a count of posts, 1 or more, not {least}.")
 
 
-def _without_selves(rows: Ints, authors: dict[int, Author]) -> Ints:
-    """Two files may name one account in two ways, and it would then match itself on every post."""
-    names = {number: {folded(one.id), folded(one.handle or one.id)} for number, one in authors.items()}
-    counts = Counter(name for own in names.values() for name in own)
-    namesakes = [number for number, own in names.items() if any(counts[name] > 1 for name in own)]
-    selves = []
-    for at in np.flatnonzero(np.isin(rows[:, :2], namesakes).all(axis=1)).tolist():
-        one, other = rows[at, :2].tolist()
-        platforms = {usual_name(name) for name in (authors[one].platform, authors[other].platform) if name}
-        selves += [at] * (len(platforms) < 2 and not names[one].isdisjoint(names[other]))
-    return np.delete(rows, selves, axis=0)
-
-
-def _components(ends: Ints, count: int) -> Ints:
-    """Each account's group, the largest being 1; 0 for one in no pair."""
-    groups = np.zeros(count, np.int64)
-    if len(ends):
-        from scipy.sparse import coo_array
-        from scipy.sparse.csgraph import connected_components
-
-        _, labels = connected_components(
-            coo_array((np.ones(len(ends), bool), (*ends.T,)), (count, count)), False
-        )
-        sizes = np.bincount(labels)
-        ranks = np.argsort(np.argsort(-sizes, kind="stable")) + 1
-        groups = np.where(sizes > 1, ranks, 0)[labels]
-    return groups
-
-
-def _profiles(
-    model: Model, members: dict[int, Author], false_flag_rate: float | None, workers: int | None
-) -> dict[int, Profile]:
-    if TYPE not in model.traits():
-        return {number: _names(author) | {"posts": len(author.texts)} for number, author in members.items()}
-    assessments = model.assess([*members.values()], [TYPE], false_flag_rate=false_flag_rate, workers=workers)
-    tracked = progress.track(assessments, "Scoring", len(members))
-    return {number: _names(one.author) | one.profile for number, one in zip(members, tracked, strict=True)}
-
-
-def _names(author: Author) -> Profile:
-    names = {"author": author.id, "handle": author.handle, "platform": author.platform}
-    return {key: name for key, name in names.items() if name}
-
-
-def _groups(rows: Ints, groups: Ints, profiles: dict[int, Profile]) -> list[Group]:
-    """Members come in the order of their matches, so that the first are the ones to look at."""
-    described = [Group(group=at + 1, pairs={}, members=[], examples=[]) for at in range(groups.max())]
-    for (group, signal), count in sorted(
-        Counter(zip(groups[rows[:, 0]].tolist(), rows[:, 2].tolist(), strict=True)).items()
-    ):
-        described[group - 1]["pairs"][SIGNALS[signal]] = count
-    matches = np.bincount(rows[:, :2].ravel(), rows[:, 3].repeat(2), len(groups))
-    for number in sorted(profiles, key=lambda number: -matches[number]):
-        described[groups[number] - 1]["members"].append(profiles[number] | {"matches": int(matches[number])})
-    return described
-
-
-def _records(rows: Ints, groups: Ints, members: dict[int, Author]) -> list[Profile]:
-    """With handles where there are any, and with platforms where an id alone might not say who is meant."""
-    more = ["handle"] * any(author.handle not in (None, author.id) for author in members.values())
-    more += ["platform"] * (len({author.platform for author in members.values()}) > 1)
-    ends = [(f"{name}_{side}", name, at) for name in more for at, side in enumerate("ab")]
-    records = []
-    for (one, other, signal, count), group in zip(rows.tolist(), groups[rows[:, 0]].tolist(), strict=True):
-        both = members[one], members[other]
-        pair = {
-            "author_a": both[0].id,
-            "author_b": both[1].id,
-            "signal": SIGNALS[signal],
-            "count": count,
-            "group": group,
-        }
-        records.append(pair | {column: getattr(both[at], name) for column, name, at in ends})
-    return records
+def _examples(
+    corpus: Corpus, found: list[_Found], groups: Ints, has_clock: Bools
+) -> dict[int, list[SharedPost]]:
+    """By group, and the crowds under 0."""
+    shared: dict[int, list[Shared]] = {}
+    for signal, moments, pairs in found:
+        for item in shared_by_groups(signal, moments, pairs.matched, groups, _EXAMPLES):
+            shared.setdefault(item.group, []).append(item)
+    shared[0] = [item for one in found for item in crowds_in(one.signal, one.moments, has_clock, _CROWDS)]
+    shared = {group: strongest(items, _EXAMPLES if group else _CROWDS) for group, items in shared.items()}
+    posts = fetched(corpus, (item for items in shared.values() for item in items))
+    return {group: [posts[item] for item in items] for group, items in shared.items()}

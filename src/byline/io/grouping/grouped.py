@@ -2,27 +2,25 @@
 
 from collections import Counter
 from collections.abc import Collection, Container, Iterable, Iterator, Sequence
-from itertools import chain, compress, filterfalse, repeat
+from itertools import chain, compress, filterfalse
 from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
 
 from byline.authors import Author, Image
-from byline.io.batches import Origin, PostBatch
-from byline.io.cells import as_language, as_text, is_integer
-from byline.io.grouping.duplicates import Copy, is_doubled, repeats
+from byline.io.batches import PostBatch
+from byline.io.cells import as_language, is_integer
+from byline.io.grouping.duplicates import is_doubled
+from byline.io.grouping.history import History
 from byline.io.grouping.identity import Identities
-from byline.io.grouping.parts import REFERENCES, Name, PostColumns, report_unclear
+from byline.io.grouping.parts import REFERENCES, Name, PostColumns
 from byline.io.grouping.reposts import BareReposts
 from byline.io.grouping.spool import Cells, Spool
 from byline.io.grouping.traits import TraitColumns
 from byline.io.options import Options
-from byline.io.skips import ACCOUNT_DELETED, DELETED, Skips
-from byline.io.times import as_seconds, as_time, as_times, counted_seconds
+from byline.io.skips import ACCOUNT_DELETED, Skips
 
 _SPOOLED = ("text", "id", "time", "lang", "version", "gone", *REFERENCES)
-_LINES = 1 << 36  # a post's place is one number: its source's times this, plus its line
 _DOUBLED_TEXTS = 5  # fewer than this, all repeated, may be a bot's habit
 
 
@@ -36,18 +34,16 @@ class Grouped:
         self.columns_found: set[str] = set()
         self.bare_reposts = BareReposts()
         self._options = options
-        self._spool, self._identities = Spool(), Identities()
-        self._sources: list[tuple[Origin, bool]] = []  # with whether the posts were in a known layout
+        self._spool, self._identities, self._history = Spool(), Identities(), History()
         self._facts: dict[str, dict[int, str]] = {"handle": {}, "group": {}}
         self._images: dict[int, dict[Image, None]] = {}
         self._deleted: set[int] = set()
-        self._deleted_posts: set[str] = set()  # by ids that are never used again, whoever their author is
         self._silent: set[int] = set()  # known only from news of deletions, or from bare reposts
-        self.has_handles = self._has_words = self._has_deletions = self._has_edits = False
+        self.has_handles = self._has_words = False
 
     @property
     def surely_has_posts(self) -> bool:
-        return (self._has_words and not self._has_deletions) or bool(self.bare_reposts)
+        return (self._has_words and not self._history.has_deletions) or bool(self.bare_reposts)
 
     def __len__(self) -> int:
         return len(self._identities.keys) - len(self._silent | self._deleted)
@@ -67,19 +63,13 @@ class Grouped:
         if "gone" in batch.cells or self._silent:
             self._note_deletions(batch, numbers, known)
 
-        if (
-            not self._sources
-            or self._sources[-1][0] is not batch.origin
-            or self._sources[-1][1] != batch.exported
-        ):
-            self._sources.append((batch.origin, batch.exported))
+        places = self._history.add(batch)
         cells: Cells = {role: batch.cells[role] for role in _SPOOLED if role in batch.cells}
         if len(cells.keys() - {"lang"}) > 1:
-            cells["place"] = [*map(((len(self._sources) - 1) * _LINES).__add__, batch.lines)]
+            cells["place"] = [*places]
         cells |= {f"={name}": column for name, column in batch.others.items()}
         characters = sum(map(len, cells["text"]))
         self._has_words |= characters > 0 or "original_id" in cells
-        self._has_edits |= "version" in cells
         self._spool.add(numbers, cells, characters)
 
     def finish(self, skips: Skips) -> None:
@@ -127,8 +117,10 @@ class Grouped:
         is_wanted = np.full(len(self._identities.keys), len(wanted) == len(self))
         is_wanted[numbers], is_wanted[[*self._deleted]] = True, False
         stretches: Iterable[tuple[Any, Cells]] = self._spool.as_stored()
-        if self._has_deletions or self._has_edits:
-            feeds = ((number, self._current(cells, skips, True)) for number, cells in self._feeds(numbers))
+        if self._history.has_deletions or self._history.has_edits:
+            feeds = (
+                (number, self._history.current(cells, skips, True)) for number, cells in self._feeds(numbers)
+            )
             stretches = ((np.full(len(cells.get("text", ())), number), cells) for number, cells in feeds)
         for owners, cells in chain(stretches, self.bare_reposts.as_stored()):
             if not (kept := is_wanted[owners]).all():
@@ -138,7 +130,10 @@ class Grouped:
                 )
             references = (cells.get(role, ()) for role in REFERENCES)
             yield PostColumns(
-                owners.astype(np.int64), cells.get("text", ()), self._seconds(cells, skips), *references
+                owners.astype(np.int64),
+                cells.get("text", ()),
+                self._history.seconds(cells, skips),
+                *references,
             )
 
     def owners(self, numbers: Sequence[int]) -> Iterator[Author]:
@@ -155,11 +150,6 @@ class Grouped:
     def _note_deletions(self, batch: PostBatch, numbers: list[int], known: int) -> None:
         """News of a deletion that names no post is of the whole account."""
         gone, ids = (batch.cells.get(role, [""] * len(numbers)) for role in ("gone", "id"))
-        self._has_deletions = True
-        if "version" not in batch.cells:
-            self._deleted_posts.update(
-                spelled for id in compress(ids, gone) if id for spelled in _spellings(id)
-            )
         self._silent.update(range(known, len(self._identities.keys)))
         self._silent.difference_update(number for number, news in zip(numbers, gone, strict=True) if not news)
         self._deleted.update(
@@ -168,7 +158,7 @@ class Grouped:
 
     def _author(self, number: int, cells: Cells, skips: Skips) -> Author:
         platform, id, origin, id_kind = self._identities.keys[number]
-        cells = self._current(cells, skips, self._options.times)
+        cells = self._history.current(cells, skips, self._options.times)
         texts, times = cells.get("text", ()), cells.get("parsed", ()) if self._options.times else ()
         blanks, other_times = texts.count(""), []
         if blanks:
@@ -200,63 +190,6 @@ class Grouped:
             id_kind=id_kind,
             exported=bool(origin.layout),
         )
-
-    def _current(self, cells: Cells, skips: Skips, needs_times: bool) -> Cells:
-        """One author's posts as they now stand, with their times `parsed`."""
-        may_repeat = _may_repeat(cells) or bool(self._deleted_posts and "id" in cells)
-        if "time" in cells and (needs_times or may_repeat):
-            cells["parsed"] = self._times(cells, skips, needs_times)
-        return self._once_each(cells, skips) if may_repeat else cells
-
-    def _seconds(self, cells: Cells, skips: Skips) -> NDArray[np.int64]:
-        if "parsed" in cells or "time" not in cells:
-            return as_seconds(cells.get("parsed") or [None] * len(cells.get("text", ())))
-        counted = counted_seconds(cells["time"])
-        return as_seconds(self._times(cells, skips, True)) if counted is None else counted
-
-    def _times(self, cells: Cells, skips: Skips, are_needed: bool) -> list[str | None]:
-        """01/02/2024 is read as the other dates of its file are, if they are all of one order."""
-        times = as_times(cells["time"])
-        if None in times:
-            for row, (cell, place) in enumerate(zip(cells["time"], cells["place"], strict=True)):
-                if cell and times[row] is None:
-                    origin = self._source(place)[0]
-                    times[row] = as_time(cell, *origin.day_first) if len(origin.day_first) == 1 else None
-                    if are_needed:
-                        report_unclear([cell], [times[row]], origin.name, skips)
-        return times
-
-    def _once_each(self, cells: Cells, skips: Skips) -> Cells:
-        exported = [place != "" and self._source(place)[1] for place in cells["place"]]
-        texts, times, ids = (cells.get(role, repeat("")) for role in ("text", "parsed", "id"))
-        history = (cells.get(role, repeat("")) for role in ("version", "gone"))
-        copies = [*map(Copy, texts, times, ids, exported, *history)]
-        dropped = {
-            row: DELETED
-            for row, copy in enumerate(copies)
-            if copy.exported and copy.id in self._deleted_posts
-        }
-        dropped |= repeats(copies)
-        for row, reason in sorted(dropped.items()):
-            if reason:
-                place = cells["place"][row]
-                skips.expected(reason, self._source(place)[0].at(place % _LINES))
-        kept = [row not in dropped for row in range(len(exported))]
-        return {name: [*compress(column, kept)] for name, column in cells.items()} if dropped else cells
-
-    def _source(self, place: int) -> tuple[Origin, bool]:
-        return self._sources[place // _LINES]
-
-
-def _may_repeat(cells: Cells) -> bool:
-    if "id" in cells and len({*cells["id"]}) < len(cells["id"]) and any(cells["id"]):
-        return True
-    return any(cells.get("gone", ())) or ("time" in cells and len({*cells["text"]}) < len(cells["text"]))
-
-
-def _spellings(id: str) -> set[str]:
-    """News of deletions leaves gaps in a frame's column of ids, which pandas then rounds."""
-    return {id, as_text(float(id)), str(float(id))} if id.isdecimal() and 15 < len(id) < 21 else {id}
 
 
 def _majority(tags: Sequence[str]) -> str | None:
