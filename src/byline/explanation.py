@@ -48,7 +48,9 @@ def explain(
     ['bot', 'human']
     """
     [assessment] = model.assess([author], traits, everyone=False)
-    explained = {trait: explain_trait(model, assessment, trait, top) for trait in assessment.probabilities}
+    explained = {
+        trait: next(explain_trait(model, [assessment], trait, top)) for trait in assessment.probabilities
+    }
     return {"author": author.id, "profile": assessment.profile, "traits": explained}
 
 
@@ -93,14 +95,15 @@ def _survey(speakers: list[Author], head: Head, fold_text: bool, top: int) -> di
     contrasts = (np.eye(classes) * classes - 1) / (classes - 1)  # each class against the mean of the others
     words: list[Counter[str]] = [Counter() for _ in head.classes]
     measures: list[Counter[str]] = [Counter() for _ in head.classes]
-    for author in progress.track(speakers, f"Weighing {head.trait.name}", len(speakers)):
-        evidence, posts = evidence_of(author, head, fold_text)
+    found = evidence_of(speakers, head, fold_text)
+    for evidence, posts in progress.track(found, f"Weighing {head.trait.name}", len(speakers)):
         text = " ".join(map(posts.normalised, range(len(posts))))
         for label, contrast in enumerate(contrasts):
             by_character = np.insert(weights_by_character(evidence, posts, contrast), posts.starts[1:-1], 0)
             words[label].update(weights_by_word(text, by_character))
+            named, pushes = weights_by_measure(evidence, contrast)
             measures[label].update(
-                {name: max(push, 0) for name, push in weights_by_measure(evidence, contrast).items()}
+                {one.name: max(push, 0) for one, push in zip(named, pushes.tolist(), strict=True)}
             )
 
     def strongest(totals: Counter[str]) -> list[tuple[str, float]]:

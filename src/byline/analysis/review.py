@@ -16,9 +16,8 @@ from byline.io.intake import Authors, authors_of
 from byline.io.labelling import PROBABILITY, QUEUE, Row, chosen_posts, facts_of, ordinary_posts
 from byline.io.labels import LabelSource
 from byline.model import Model
-from byline.results import Column
+from byline.results import Column, TraitExplanation
 from byline.runtime import progress
-from byline.runtime.parallel import ordered_map
 from byline.scoring.assessment import Assessment
 from byline.traits import BOT, TYPE, Trait
 
@@ -67,9 +66,8 @@ def review(
     given = authors_of(authors, labels=False)
     tracked = progress.track(given, "Scoring", len(given) if isinstance(given, Sized) else None)
     kept = heapq.nsmallest(top, _candidates(model, tracked, verdicts, workers), key=partial(_rank, model))
-    rows = progress.track(
-        ordered_map(partial(_row, model, trait), kept, workers), "Gathering evidence", len(kept)
-    )
+    explained = explain_trait(model, kept, TYPE, sys.maxsize, trait.accusation, workers=workers)
+    rows = progress.track(map(partial(_row, model, trait), kept, explained), "Gathering evidence", len(kept))
     return [row | {"number": number} for number, row in enumerate(rows, 1)]
 
 
@@ -137,9 +135,8 @@ def _rank(model: Model, one: Assessment) -> tuple[float, str, str, str]:
     return -round(log_odds, _DECIMALS), author.id, author.platform or "", author.lang or ""
 
 
-def _row(model: Model, trait: Trait, one: Assessment) -> Row:
+def _row(model: Model, trait: Trait, one: Assessment, explained: TraitExplanation) -> Row:
     author = one.author
-    explained = explain_trait(model, one, TYPE, sys.maxsize, trait.accusation)
     weightiest = sorted(
         explained["posts"]["toward"], key=lambda post: (-round(post["weight"], _DECIMALS), post["text"])
     )

@@ -69,6 +69,13 @@ class Feeds:
         taken._origin, taken.rows = self._origin or self, self.rows[which]
         return taken
 
+    def alone(self, feed: int, posts: Posts, first: int) -> "Feeds":
+        """As `take` of one feed, but holding only `posts`: a run of ours, from number `first`, that has its own."""
+        one = slice(feed, feed + 1)
+        taken = Feeds(posts, self[feed] - first, self.lengths[one], self.authors[one], self.timelines[one])
+        taken._origin, taken.rows = self._origin or self, self.rows[one]
+        return taken
+
     def subset(self, which: Ints) -> "Feeds":
         """Some of these feeds, to be measured apart from the rest."""
         return self.cut(which, np.zeros_like(which), self.lengths[which])

@@ -1,7 +1,7 @@
 """Trees or a small network on named measures of a feed, learned from feeds of every length."""
 
 from dataclasses import astuple, dataclass, field
-from operator import itemgetter
+from functools import cached_property
 from typing import Any, Literal, Self
 
 import numpy as np
@@ -62,14 +62,23 @@ class MeasureLearner:
         constant, moved = constant + moved[unknown].sum(axis=0), moved * ~unknown[:, None]
 
         def describe(at: int) -> tuple[str, dict[str, str]]:
-            sentence, written = self.measures.phrases[self.columns_[at]][:2]
-            typical = {
-                name: written(medians[at]) for name, medians in self.typical_.items() if medians[at] >= 0
-            }
-            return sentence.format(written(values[at])), typical
+            sentence, written, _ = self.measures.phrases[self.columns_[at]]
+            return sentence.format(written(values[at])), self._typical_in_words[at]
 
-        names = itemgetter(*self.columns_.tolist())(self.measures.names)
-        return Evidence(constant, measures=[Measures(names, moved, describe)])
+        return Evidence(constant, measures=[Measures(self._names, moved, describe)])
+
+    @cached_property
+    def _names(self) -> tuple[str, ...]:
+        return tuple(self.measures.names[column] for column in self.columns_)
+
+    @cached_property
+    def _typical_in_words(self) -> list[dict[str, str]]:
+        """By measure and class."""
+        writers = (self.measures.phrases[column].written for column in self.columns_)
+        return [
+            {name: written(medians[at]) for name, medians in self.typical_.items() if medians[at] >= 0}
+            for at, written in enumerate(writers)
+        ]
 
     def state(self) -> State:
         settings: dict[str, Any] = {"learner": self.learner, "classes": [*self.typical_]}

@@ -100,7 +100,10 @@ class Scorer(Protocol):
         """
 
     def explain(self, feed: Feeds) -> Evidence:
-        """The evidence behind the score of a single feed."""
+        """The evidence behind the score of a single feed.
+
+        It may be one of a batch, for all of which `feed.shared` works at once.
+        """
 
     def state(self) -> State: ...
 

@@ -12,9 +12,8 @@ from byline.model import Model
 from byline.report.flags import Flags
 from byline.report.posts import shown
 from byline.report.tally import score_of
-from byline.results import WeightedPost
+from byline.results import TraitExplanation, WeightedPost
 from byline.runtime import progress
-from byline.runtime.parallel import ordered_map
 from byline.scoring.assessment import Assessment
 
 EVIDENCE = 5000  # flagged authors; at about 2 kB each, the page still opens at once
@@ -55,11 +54,19 @@ class Roster:
         """A row is id, handle, language, posts, note, then each trait's answer and probability."""
         evidence = {}
         if flags := self._flags:
-            found = ordered_map(
-                lambda kept: _explained(self._model, kept[2], flags), self._strongest, workers
+            kept = [one for *_, one in self._strongest]
+            found = explain_trait(
+                self._model,
+                kept,
+                flags.trait,
+                _POSTS,
+                measures=_MEASURES_FOR_REASONS,
+                merge_copies=True,
+                workers=workers,
             )
-            tracked = progress.track(found, "Gathering evidence", len(self._strongest))
-            evidence = dict(zip((str(-row) for _, row, _ in self._strongest), tracked, strict=True))
+            tracked = progress.track(found, "Gathering evidence", len(kept))
+            for (_, row, one), explained in zip(self._strongest, tracked, strict=True):
+                evidence[str(-row)] = _for_page(explained, one, flags)
         return {"traits": [*self._plotted], "rows": self._rows, "evidence": evidence}
 
     def _note(self, one: Assessment) -> str | None:
@@ -73,8 +80,7 @@ class Roster:
         return "; ".join(notes) or None
 
 
-def _explained(model: Model, one: Assessment, flags: Flags) -> dict[str, Any]:
-    found = explain_trait(model, one, flags.trait, _POSTS, measures=_MEASURES_FOR_REASONS, merge_copies=True)
+def _for_page(found: TraitExplanation, one: Assessment, flags: Flags) -> dict[str, Any]:
     parts = {**found["totals"], **found["members"], "starting point": found["constant"]}
     votes = heapq.nlargest(_VOTES, found["votes"], key=lambda vote: vote["probability"])
     return {

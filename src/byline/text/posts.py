@@ -45,6 +45,11 @@ class Posts:
         codes, sizes = np.append(self.codes, other.codes), np.append(self.sizes, other.sizes)
         return Posts.rewritten([*self.texts, *other.texts], codes, sizes)
 
+    def between(self, first: int, end: int) -> "Posts":
+        """A run of these posts, numbered from 0."""
+        codes = self.codes[self.starts[first] : self.starts[end]]
+        return Posts.rewritten(self.texts[first:end], codes, self.sizes[first:end])
+
     def clipped(self, characters: int) -> "Posts":
         """The same posts, each cut to this many characters."""
         sizes = np.minimum(self.sizes, characters)

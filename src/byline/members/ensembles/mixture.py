@@ -42,17 +42,19 @@ class Mixture:
 
     def explain(self, feed: Feeds) -> Evidence:
         """Each expert's evidence counts by its share of the odds, and the constant holds the rest."""
-        scores = scores_of(self.experts, feed)[0]
-        total = self.mixed(scores)
-        evidence, shares = (
-            Evidence(total),
-            np.exp(self._log_odds(scores) - self._sign * (total[0] - total[1])),
-        )
+        scores, total, shares = (part[feed.rows[0]] for part in feed.shared(self._weighed))
+        evidence = Evidence(total)
         for expert, own, share in zip(self.experts.values(), scores, shares, strict=True):
             if share >= _NEGLIGIBLE:
                 evidence.add(expert.explain(feed), share)
                 evidence.constant = evidence.constant - share * own
         return evidence
+
+    def _weighed(self, feeds: Feeds) -> tuple[Floats, Floats, Floats]:
+        """By feed: the experts' scores, the mixture's, and each expert's share of the odds."""
+        scores = scores_of(self.experts, feeds)
+        totals = self.mixed(scores)
+        return scores, totals, np.exp(self._log_odds(scores) - self._sign * (totals[:, :1] - totals[:, 1:]))
 
     def state(self) -> State:
         parts = {name: expert.state() for name, expert in self.experts.items()}

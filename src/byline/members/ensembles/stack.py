@@ -32,13 +32,16 @@ class Stack:
         return self.score(feeds)[:, None]
 
     def explain(self, feed: Feeds) -> Evidence:
-        weights, biases = self.blend.at(feed.lengths)
-        parts = [member.explain(feed) for member in self.members.values()]
-        evidence = Evidence(biases[0] if any(part.voted for part in parts) else biases[0] * np.nan)
-        for part, weight in zip(parts, weights[0], strict=True):
-            if part.voted:
-                evidence.add(part, weight)
+        weights, biases = (part[feed.rows[0]] for part in feed.shared(self._blending))
+        parts = zip((member.explain(feed) for member in self.members.values()), weights, strict=True)
+        voters = [(part, weight) for part, weight in parts if part.voted]
+        evidence = Evidence(biases if voters else biases * np.nan)
+        for part, weight in voters:
+            evidence.add(part, weight)
         return evidence
+
+    def _blending(self, feeds: Feeds) -> tuple[Floats, Floats]:
+        return self.blend.at(feeds.lengths)
 
     def state(self) -> State:
         parts = {name: member.state() for name, member in self.members.items()}
