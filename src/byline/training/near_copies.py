@@ -26,11 +26,12 @@ _LEAST_PHRASES = 5  # and "thank you so much", however often
 _DRAWS, _LEAST_AGREEING = 64, 12
 _LOTS = 1 << 14  # many more than a feed has phrases
 _CHUNK = 512
+_READ_AT_ONCE = 128  # authors; their text is far larger than their shares
 
 
 def first_copies(authors: Sequence[Author]) -> Ints:
     """For each author, the first of its near copies, which may be itself."""
-    chunks = (authors[at : at + _CHUNK] for at in range(0, len(authors), _CHUNK))
+    chunks = (authors[at : at + _READ_AT_ONCE] for at in range(0, len(authors), _READ_AT_ONCE))
     shares = sparse.vstack(list(ordered_map(_phrase_shares, chunks)), format="csr")
     shares.data *= np.bincount(shares.indices)[shares.indices] > 1
     shares.eliminate_zeros()

@@ -21,14 +21,18 @@ _MERGE, _MERGE_A_FEED = 0.03, 0.0004
 _SHORT_FEED = 1000
 _TWIN = 0.5  # of the likeness of a feed's own halves; not 1, since an account drifts between its slices
 _CHUNK = 512
+_READ_AT_ONCE = 64  # authors; their text is far larger than their counts
 
 
 class RareWords:
     """How alike feeds are in their rare words."""
 
     def __init__(self, authors: Sequence[Author]) -> None:
-        self._feeds = Feeds.of(authors, keep_handles=True)
-        counts = _WORDS(self._feeds).matrix()
+        chunks = (authors[at : at + _READ_AT_ONCE] for at in range(0, max(len(authors), 1), _READ_AT_ONCE))
+        counts, *self._halves = (
+            sparse.vstack(parts, format="csr") for parts in zip(*ordered_map(_counted, chunks), strict=True)
+        )
+        self._size = len(authors)
         self._users = np.bincount(counts.indices)
         self._shared_as_met = self._users[counts.indices] > 1
         self._vectors = self._weighted(counts)
@@ -45,16 +49,13 @@ class RareWords:
         others = sparse.triu(_cosines(self._scaled(self._scales)[which]), 1, format="csr")
         others += others.T
         nearest = others.argmax(axis=1)
-        feeds = self._feeds.subset(which)
-        rows, middles = np.arange(len(feeds)), feeds.lengths // 2
-        early, late = (
-            self._weighted(_WORDS(feeds.cut(rows, firsts, lengths)).matrix())
-            for firsts, lengths in ((np.zeros_like(middles), middles), (middles, feeds.lengths - middles))
-        )
+        early, late = (self._weighted(counts[which]) for counts in self._halves)
+        early.eliminate_zeros()
+        late.eliminate_zeros()
         half = (early + late) / 2
         within, between = (early * late).sum(axis=1), (half * half[nearest]).sum(axis=1)
         twinned = np.zeros_like(among)
-        twinned[which] = (others[rows, nearest] > _LINK) & (
+        twinned[which] = (others[np.arange(len(which)), nearest] > _LINK) & (
             between > _TWIN * np.maximum(within, within[nearest])
         )
         return twinned
@@ -64,8 +65,8 @@ class RareWords:
         # This mask is in the order in which words were met and the vectors are sorted, so it drops some shared
         # words too. The thresholds, the fixed folds and the bundled model all rest on that.
         similarity = _cosines(self._scaled(self._shared_as_met * self._scales))
-        group_of = np.arange(len(self._feeds))
-        members = {at: [at] for at in range(len(self._feeds))}
+        group_of = np.arange(self._size)
+        members = {at: [at] for at in range(self._size)}
         refused = set()
         for one, other in _strongest_first(sparse.triu(similarity, 1)):
             kept, joining = sorted(
@@ -91,10 +92,19 @@ class RareWords:
 
     def _weighted(self, counts: sparse.csr_array) -> sparse.csr_array:
         """Counts turned, in place, to the tf-idf of the rare words."""
-        feeds, users = len(self._feeds), self._users[counts.indices]
+        feeds, users = self._size, self._users[counts.indices]
         rare = min(np.clip(_RARE_SHARE * feeds, *_RARE_BOUNDS), feeds / 6)
         counts.data = ((1 + np.log(counts.data)) * (1 + np.log(feeds / users)) * (users <= rare)).astype("f")
         return counts
+
+
+def _counted(authors: Sequence[Author]) -> list[sparse.csr_array]:
+    """The words of each feed, of its first half and of its second."""
+    feeds = Feeds.of(authors, keep_handles=True)
+    middles = feeds.lengths // 2
+    early = feeds.cut(feeds.rows, np.zeros_like(middles), middles)
+    late = feeds.cut(feeds.rows, middles, feeds.lengths - middles)
+    return [_WORDS(part).matrix() for part in (feeds, early, late)]
 
 
 def _cosines(vectors: sparse.csr_array) -> sparse.csr_array:
