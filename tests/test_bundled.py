@@ -10,6 +10,7 @@ from made_up import made_up_authors, made_up_times
 
 import byline
 from byline import Author
+from byline.analysis.evidence import explain_trait
 
 EXAMPLES = {one.id: one for one in byline.read(Path(__file__).parents[1] / "examples" / "posts.csv")}
 FORUM = [
@@ -96,6 +97,21 @@ def test_the_evidence_of_the_experts_adds_up_to_the_probability(model):
         explained = found["traits"]["type"]
         stated = found["profile"][f"type_p_{explained['toward']}"]
         assert 1 / (1 + math.exp(-explained["score"])) == pytest.approx(stated, abs=1e-4)
+
+
+@pytest.mark.parametrize("trait", ["type", "gender"])
+def test_an_authors_evidence_is_the_same_in_a_batch_as_alone(model, trait):
+    times = made_up_times(random.Random(0), "bot", 10)
+    odd = [
+        Author("timed", FORUM, "en", times=times),
+        Author("times alone", [], "en", other_times=times),
+        Author("long post", ["", " ".join(FORUM * 2), *FORUM], "es"),
+    ]
+    authors = [*odd, *made_up_authors(2, posts=250), *EXAMPLES.values(), *made_up_authors(40, posts=6)]
+    scored = [one for one in model.assess(authors) if trait in one.probabilities]
+    alone = [next(explain_trait(model, [one], trait, 3, merge_copies=True)) for one in scored]
+    assert len(alone) > 32
+    assert [*explain_trait(model, scored, trait, 3, merge_copies=True, workers=2)] == alone
 
 
 def test_gender_is_unsure_of_a_way_of_posting_that_it_has_not_seen(model):

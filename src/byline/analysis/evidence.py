@@ -173,7 +173,7 @@ def weights_by_measure(evidence: Evidence, contrast: Floats) -> tuple[list[Named
     """The measures, and the weight of each over all the members and windows that have it."""
     named, numbers = _numbered(tuple(group.names for group in evidence.measures))
     weights = np.concatenate([[], *(group.scores @ contrast for group in evidence.measures)])
-    return named, np.bincount(numbers, weights)
+    return named, np.bincount(numbers, weights).astype(float)
 
 
 @lru_cache

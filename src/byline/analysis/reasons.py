@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Iterator, Sequence
-from functools import lru_cache
+from functools import cache, lru_cache
 from itertools import islice
 
 import regex
@@ -133,10 +133,11 @@ def _plainly(sentence: str) -> str:
 def _habits(posts: Sequence[WeightedPost], texts: Sequence[str]) -> list[str]:
     """The weightiest of the words that recur. A word's weight in one post says little."""
     least, everything = math.ceil(max(_HABIT * len(texts), 2)), "\n".join(texts)
+    words_in = cache(_WORD.findall)
 
     def recurs(word: str) -> bool:
         """Counting its letters first spares splitting the posts for most words."""
-        holding = (text for text in texts if word in text and word in _WORD.findall(text))
+        holding = (text for text in texts if word in text and word in words_in(text))
         return everything.count(word) >= least and len([*islice(holding, least)]) == least
 
     weights: dict[str, float] = {}

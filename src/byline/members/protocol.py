@@ -84,7 +84,8 @@ class Evidence:
         """Take in the evidence of a score that is added to ours with this weight."""
         self.constant = self.constant + weight * other.constant
         if other.characters is not None:
-            self.characters = weight * other.characters + (0 if self.characters is None else self.characters)
+            added = weight * other.characters
+            self.characters = added if self.characters is None else added + self.characters
         self.measures += [measures._replace(scores=weight * measures.scores) for measures in other.measures]
         self.opaque |= {name: self.opaque.get(name, 0) + weight * part for name, part in other.opaque.items()}
         self.votes += other.votes
