@@ -65,19 +65,24 @@ def explain_trait(
     each way, and as many `measures` unless told. With `merge_copies`, a repeated post comes once, with all its weight.
     """
 
-    def explained(batch: Sequence[Assessment]) -> list[TraitExplanation]:
+    def explained(batch: Sequence[Assessment]) -> Iterator[TraitExplanation]:
         heads = [cast(Head, model.head(one.author.lang, trait)) for one in batch]
         authors: dict[Head, list[Author]] = {}
         for one, head in zip(batch, heads, strict=True):
             authors.setdefault(head, []).append(model.capped(one.author))
-        found = {head: evidence_of(own, head, model.fold_text) for head, own in authors.items()}
-        return [
+        found = {head: _begun(evidence_of(own, head, model.fold_text)) for head, own in authors.items()}
+        return (
             _explanation(*next(found[head]), head, one, top, label, measures or top, merge_copies)
             for one, head in zip(batch, heads, strict=True)
-        ]
+        )
 
     batches = (assessments[at : at + _BATCH] for at in range(0, len(assessments), _BATCH))
     return chain.from_iterable(ordered_map(explained, batches, workers))
+
+
+def _begun(found: Iterator[tuple[Evidence, Posts]]) -> Iterator[tuple[Evidence, Posts]]:
+    """A thread finds the first, which measures the batch. The rest are small calls that would fight for the GIL."""
+    return chain([next(found)], found)
 
 
 def _explanation(
