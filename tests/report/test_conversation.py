@@ -54,7 +54,7 @@ def test_the_figures_are_those_of_estimate_and_coordination(small_model, summary
 
 def test_a_section_is_left_out_where_the_data_lacks_it(small_model):
     dated = [replace(one, times=["2024-03-01"] * 20) for one in AUTHORS[:8]]
-    for authors in (AUTHORS[:8], dated):
+    for authors in (AUTHORS[:8], dated, CONVERSATION[:1]):
         found = summarise(small_model, authors, evidence=0)
         assert [found[name] for name in SECTIONS] == [None] * 3
         assert 'id="timeline"' not in render(found)

@@ -23,6 +23,8 @@ def coordinated(
     except BylineError as error:
         warn(f"The report leaves out who acts together, for `byline coordination` to find. {error}")
         return None
+    if found["accounts"] < 2:
+        return None
     groups, accusation = found["groups"], model.trait(TYPE).accusation if TYPE in model.traits() else None
     return {
         **{key: found[key] for key in ("accounts", "window", "least", "note")},
