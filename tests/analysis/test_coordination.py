@@ -218,6 +218,8 @@ def test_times_are_needed(find, pairs):
     dated = [row | {"time": f"2024-03-0{number % 3 + 1}"} for number, row in enumerate(table(ring("abc")))]
     with pytest.raises(BylineError, match="dates, but no time of day"):
         find(dated)
+    with pytest.raises(BylineError, match="dates, but no time of day"):
+        find([row | {"time": f"{row['time']}T00:00:00+01:00"} for row in dated])
     dated = [
         {"author": name, "text": slogan(day), "time": f"2024-03-0{day}"} for name in "cd" for day in (1, 2, 3)
     ]

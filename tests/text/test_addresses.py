@@ -16,7 +16,7 @@ from byline.text.links import addresses
             "https://a.example/1|https://b.example/2,https://c.example",
             ["a.example/1", "b.example/2", "c.example"],
         ),
-        ("['https://a.example/1', 'https://b.example/2']", ["a.example/1", "b.example/2"]),
+        ("['https://a.example/1','https://b.example/2']", ["a.example/1", "b.example/2"]),
         (
             "https://example.org/?f[id]=1，and **(https://a.example/x)**🙂",
             ["example.org?f[id]=1", "a.example/x"],

@@ -5,7 +5,9 @@ from functools import lru_cache
 from itertools import starmap
 
 # It opens with a literal, which is several times quicker to seek. The last group is the sign of a cut.
-_LINK = re.compile(r"://(?<=[pPsS]://)([\w.-]+)((?:[\w!#-+\--:=?@~]++|\[\w*\]|[,;](?!https?://))*+)(\s?…)?")
+_LINK = re.compile(
+    r"://(?<=[pPsS]://)([\w.-]+)((?:[\w!#-&(-+\--:=?@~]++|'(?=\w)|\[\w*\]|[,;](?!https?://))*+)(\s?…)?"
+)
 _NO_SCHEME = re.compile(r"(?<![\w/=.@-])(?=(?i:www)\.|(?:[\w-]{1,63}\.){1,4}[a-z]{2,6}/)")
 _TRACKING = re.compile(r"(?<=[?&])(?:utm_\w+|fbclid|gclid|igshid|igsh|mc_[ce]id|ref_src|si)=[^&#]*&?")
 _BEFORE_QUERY = re.compile(r"(?<!/)/++\?")
@@ -15,7 +17,7 @@ _MASK = re.compile(r"[^.]*|t\.co(?:/x*|/.*_.*)?")
 _PERSONAL = re.compile(
     r"t\.co/|pic\.(?:twitter|x)\.com/|x\.com/\w+/status/\d+/(?:photo|video)/|[iv]\.redd\.it/|reddit\.com/gallery/"
 )
-_CLOSING = ".,;:!?&/)*'"
+_CLOSING = ".,;:!?&/)*"
 
 
 def addresses(text: str) -> list[str]:

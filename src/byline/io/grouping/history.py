@@ -46,6 +46,10 @@ class History:
         return self._once_each(cells, skips) if may_repeat else cells
 
     def seconds(self, cells: Cells, skips: Skips) -> NDArray[np.int64]:
+        if (times := cells.get("time")) and all(time[11:20] in ("00:00:00+", "00:00:00-") for time in times):
+            return as_seconds(
+                as_times([time[:19] for time in times])
+            )  # dates, which a zone would give a clock
         if "parsed" in cells or "time" not in cells:
             return as_seconds(cells.get("parsed") or [None] * len(cells.get("text", ())))
         counted = counted_seconds(cells["time"])

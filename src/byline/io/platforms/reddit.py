@@ -63,10 +63,10 @@ def _amend(records: Records, cells: Cells) -> None:
 
 
 def _references(records: Records) -> Cells:
-    """Only a submission has a `domain`. Some tools give a comment its thread's `url`."""
+    """Only a submission has a `domain` or says if it `is_self`. Some tools give a comment its thread's `url`."""
     return {
         "links": where(
-            records.fields("domain", "url_overridden_by_dest"),
+            records.fields("domain", "is_self", "url_overridden_by_dest"),
             records.fields("url_overridden_by_dest", "url"),
         )
     }
