@@ -90,7 +90,7 @@ class Author:
     exported: bool = False  # whether it came from a platform's export, so that its names are the real ones
 
     def cells_of(self, name: str) -> Sequence[str]:
-        """None if a program has changed the texts since they were read."""
+        """Empty if a program has changed the texts since they were read."""
         cells = self.cells.get(name, ())
         return cells if len(cells) == len(self.texts) else ()
 
