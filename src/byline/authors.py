@@ -77,9 +77,7 @@ class Author:
     images: Sequence[Image] = ()
     labels: dict[str, str] = field(default_factory=dict)
     columns: dict[str, list[str]] = field(default_factory=dict)  # distinct values of other columns asked for
-    cells: dict[str, Sequence[str]] = field(
-        default_factory=dict
-    )  # of those columns and of links, one for each text
+    cells: dict[str, Sequence[str]] = field(default_factory=dict)  # of those and of links, by text
     group: str | None = None  # feeds of one account share it
     source: str | None = None  # the corpus or file that it came from
     problem: str | None = None  # why its posts could not be read

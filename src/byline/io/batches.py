@@ -17,9 +17,7 @@ class Origin:
     format: str = ""
     layout: str = ""  # the platform's or tool's, if it has one
     columns: dict[str, str] = field(default_factory=dict)
-    fields: dict[str, None] = field(
-        default_factory=dict
-    )  # the paths that hold a value, if they were asked for
+    fields: dict[str, None] = field(default_factory=dict)  # the paths that hold a value, on request
     named: set[str] = field(default_factory=set)  # roles whose column the user named, and that it has
     id_type: type = str  # int where the authors came as numbers
     unit: str = "line"

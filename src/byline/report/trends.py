@@ -32,13 +32,14 @@ class Trends:
         return found | {"period": period} if found and len(found["rows"]) > 1 else None
 
     def hashtags(self) -> dict[str, Any] | None:
-        found = self._rows("hashtag", _HASHTAGS + 1) if self._survey.has("hashtag") else None
-        named = (
-            [row for row in found["rows"] if not row["pooled"] and row["authors"] >= LEAST_AUTHORS]
-            if found
-            else []
-        )
-        return found | {"rows": named} if found and named else None
+        groups = self._survey.members("hashtag", _HASHTAGS + 1) if self._survey.has("hashtag") else {}
+        large = {
+            name for name, group in groups.items() if not group.pooled and len(group.rows) >= LEAST_AUTHORS
+        }
+        if not large:
+            return None
+        found = self._rows("hashtag", _HASHTAGS + 1)
+        return found | {"rows": [row for row in found["rows"] if row["name"] in large]}
 
     def _rows(self, by: str, most: int) -> dict[str, Any]:
         found = self._survey.estimate(by=by, of="posts", most=most)

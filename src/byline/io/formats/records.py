@@ -56,6 +56,10 @@ class Records:
         )
         return type(next(cells, None)) in (int, float)
 
+    def first_filled(self, name: str) -> Any:
+        """A column's first cell that is neither missing nor empty text; else None."""
+        return next((cell for cell in self.column(name) if not isinstance(cell, str | None) or cell), None)
+
     def texts(self, *paths: str) -> Sequence[str]:
         """For each record, the first of these fields that is filled."""
         columns = [column for path in paths for column in self._columns(path)]

@@ -85,8 +85,7 @@ def field_names(records: Records) -> list[str]:
     """The columns, with an object's fields in its place: `{"user": {"id": 7}}` has a column `user.id`."""
     names = []
     for name in records.names:
-        filled = (cell for cell in records.column(name) if not isinstance(cell, str | None) or cell)
-        first = next(filled, None)
+        first = records.first_filled(name)
         if isinstance(first, dict) or (not is_text_column(name) and isinstance(structured(first), dict)):
             names += [f"{name}.{inner}" for inner in records.inside(name).names]
         else:

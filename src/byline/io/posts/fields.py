@@ -14,9 +14,7 @@ def filled_paths(records: Records, known: Container[str], above: str = "") -> It
     for name in records.names:
         if (path := f"{above}{name}") in known:
             continue
-        first = next(
-            (cell for cell in records.column(name) if not isinstance(cell, str | None) or cell), None
-        )
+        first = records.first_filled(name)
         inner = structured(first)
         if first is not None and inner is None:
             yield path
